@@ -254,7 +254,7 @@ def dual_function(dice: Dice) -> Problem:
             Part(
                 "x",
                 "a number",
-                "Find the primal minimiser $x^*$, and check that there is no duality gap.",
+                "Find the primal minimiser $x^*$, at which $J$ equals the dual's optimal value.",
                 x,
                 rf"""From (a), $x^* = -({c} + {factor(p)} \cdot {tex(alpha)})/{2 * a} = {tex(x)}$. It is
                 feasible, and $J(x^*) = {added([a * x * x, c * x])} = {tex(best)}$, which equals the dual's

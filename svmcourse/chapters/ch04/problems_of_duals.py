@@ -84,7 +84,7 @@ def changed_primal(dice: Dice) -> Problem:
             Part(
                 "w",
                 "[w₁, w₂]",
-                r"Write down the Lagrangian. Which $\mathbf w$ minimises it at this $\alpha$?",
+                r"Which $\mathbf w$ minimises the Lagrangian at this $\alpha$?",
                 w,
                 rf"""The terms in $\mathbf w$ are $\tfrac12{NORM}^2 - \sum_i \alpha_i y_i\,\mathbf w^\top
                 \mathbf x_i$, as usual. So $\mathbf w = \sum_i \alpha_i y_i\mathbf x_i

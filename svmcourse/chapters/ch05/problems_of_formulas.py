@@ -157,8 +157,8 @@ def kernel_or_not(dice: Dice) -> Problem:
         title="Kernel or not",
         statement=r"""Here $x$ and $z$ are any real numbers. A function $k(x, z)$ is a kernel if it equals
         $\varphi(x)^\top\varphi(z)$ for some feature map $\varphi$. A kernel obeys the Cauchy-Schwarz
-        inequality, $k(x, z)^2 \le k(x, x)\,k(z, z)$. In your working, give a construction or a
-        counterexample for each verdict.""",
+        inequality, $k(x, z)^2 \le k(x, x)\,k(z, z)$. Each verdict rests on a construction or a
+        counterexample.""",
         given={"formulas": shown, "difference": difference},
         hints=(
             "Put z = x first. Then compare k(x, z)² with k(x, x) k(z, z) at small numbers, such as 0 and ±1.",

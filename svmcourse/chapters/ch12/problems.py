@@ -186,7 +186,7 @@ def _stationarity(variant: Variant) -> Part:
     return Part(
         "stationarity",
         "[k, t, p, q]",
-        rf"""Write down the Lagrangian. Stationarity gives $\mathbf w = k{SUM_ALPHA_Y_X}$ and
+        rf"""Start from the Lagrangian. Stationarity gives $\mathbf w = k{SUM_ALPHA_Y_X}$ and
         ${SUM_ALPHA_Y} = t\,b$, and for a positive point $\alpha_i + \mu_i = p + q\,\xi_i$. Find the four
         numbers, some of which are 0.""",
         [k, t, p, q],
