@@ -4,11 +4,10 @@ import base64
 import re
 import zipfile
 from dataclasses import replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from html import unescape
 from io import BytesIO
-from itertools import islice
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -19,9 +18,11 @@ from svmcourse.predictions import predictions
 from svmcourse.teach.quiz import answers, canvas, moodle
 from svmcourse.teach.quiz.bank import Bank, Variant, draw_bank
 from svmcourse.teach.quiz.polls import plain, polls
+from svmcourse.teach.quiz.spelling import spellings
 from svmcourse.teach.record import Record
 from svmlib import Refusal
 from svmlib.exercises import COURSE
+from svmlib.exercises.arithmetic import value_of
 from svmlib.exercises.problems.notation import Root
 from svmlib.exercises.problems.problem import Part
 from svmlib.exercises.tolerance import agree
@@ -45,11 +46,8 @@ def moodle_boxes(question):
 
 def moodle_mark(kind, rows, response):
     """The share of a box's mark, and its feedback. The first answer that matches counts."""
-    if kind == "MULTIRESPONSE":
-        right = sum(share == 1 for share, _, _ in rows)
-        return max(0, sum(1 / right if rows[n - 1][0] == 1 else rows[n - 1][0] for n in response)), ""
     if kind == "MULTICHOICE_V":
-        return rows[response - 1][::2]
+        return rows[int(response) - 1][::2]
     for share, answer, feedback in rows:
         centre, _, radius = answer.partition(":")
         if kind == "SHORTANSWER" and answer == response:
@@ -59,45 +57,29 @@ def moodle_mark(kind, rows, response):
     return 0, ""
 
 
-def canvas_mark(item, responses):
-    """The share of an item's mark. Every listed number or text is right, whatever score it is given."""
-    kind = item.findtext(".//qtimetadatafield[fieldlabel='question_type']/fieldentry")
-    if kind == "numerical_question":
-        given = round(Decimal(responses[0]), 4)
-        ranges = [[Decimal(end.text) for end in both] for both in item.iterfind(".//or/and")]
-        return any(low <= given <= high for low, high in ranges)
-    if kind == "short_answer_question":
-        return responses[0] in [equal.text for equal in item.iter("varequal")]
-    if kind == "fill_in_multiple_blanks_question":
-        blanks = item.findall(".//response_lid")
-        assert re.findall(r"\[(entry\d+)\]", text_of(item)) == [text_of(blank) for blank in blanks]
-        texts = [[text_of(label) for label in blank.iter("response_label")] for blank in blanks]
-        return np.mean([given in listed for given, listed in zip(responses, texts, strict=True)])
-    labels = [label.get("ident") for label in item.iter("response_label")]
-    scoring = item.find(".//respcondition[setvar]/conditionvar")
-    right = {
-        labels.index(equal.text) + 1
-        for equal in scoring.findall("varequal") + scoring.findall("and/varequal")
-    }
-    chosen = responses[0] if kind == "multiple_answers_question" else {responses[0]}
-    return max(0, len(chosen & right) - len(chosen - right)) / len(right)
+def canvas_blanks(item):
+    """The texts that each blank takes. Every listed text is right, whatever score it is given."""
+    assert kind_of(item) == "fill_in_multiple_blanks_question"
+    blanks = item.findall(".//response_lid")
+    assert re.findall(r"\[(part_\w)\]", text_of(item)) == [text_of(blank) for blank in blanks]
+    return [[text_of(label) for label in blank.iter("response_label")] for blank in blanks]
+
+
+def kind_of(item):
+    return item.findtext(".//qtimetadatafield[fieldlabel='question_type']/fieldentry")
 
 
 def text_of(element):
     return element.findtext(".//mattext")
 
 
-def typed(part, value, digits):
-    """What a student who follows the instructions gives in each box."""
-    if part.choices:
-        return [value]
+def typed(value):
+    """What a student who follows the instructions types."""
     if isinstance(value, set):
-        return [",".join(map(str, sorted(value))) or "none"]
-    numbers = np.round(np.array(value, float).ravel(), 12) + 0
-    return [
-        f"{x:.0f}" if x % 1 == 0 else np.format_float_positional(x, digits, fractional=False, trim="-")
-        for x in numbers
-    ]
+        return ", ".join(map(str, sorted(value))) or "none"
+    numbers = [Decimal(f"{x + 0:.9f}") for x in np.array(value, float).flat]
+    rounded = [x if x % 1 == 0 else Context(3, ROUND_HALF_UP).plus(x) for x in numbers]
+    return ", ".join(f"{x.normalize() + 0:f}" for x in rounded)
 
 
 def questions_in(xml):
@@ -114,15 +96,13 @@ def items_in(package):
     return {item.get("title"): item for item in assessment_in(package).iter("item")}
 
 
-def marks_of(part, responses):
+def marks_of(part, response):
     """The share of the mark on each platform, for a problem of this part alone."""
     variant = Variant("Title", "Statement.", [("a", answers.markable("a", part))], None, None)
     bank = Bank("Quiz", "key", {"one": [variant]})
-    boxes = moodle_boxes(questions_in(moodle.export(bank)[0])["one 01"])
-    shares = [
-        moodle_mark(kind, rows, given)[0] for (_, kind, rows), given in zip(boxes, responses, strict=True)
-    ]
-    return np.mean(shares), canvas_mark(items_in(canvas.export(bank)[0])["one (a) 01"], responses)
+    [(_, kind, rows)] = moodle_boxes(questions_in(moodle.export(bank))["one 01"])
+    [texts] = canvas_blanks(items_in(canvas.export(bank)[0])["one 01"])
+    return moodle_mark(kind, rows, response)[0], response in texts
 
 
 @pytest.fixture(scope="module")
@@ -132,42 +112,41 @@ def bank():
 
 @pytest.fixture(scope="module")
 def exported(bank):
-    (xml, not_in_moodle), (package, not_in_canvas) = moodle.export(bank), canvas.export(bank)
-    assert bank.left_out == not_in_moodle == not_in_canvas == []
-    return xml, package
+    package, not_in_canvas = canvas.export(bank)
+    assert bank.left_out == not_in_canvas == []
+    return moodle.export(bank), package
 
 
-def test_every_family_earns_its_marks_for_the_right_answers_and_not_for_known_mistakes(bank, exported):
+def test_a_right_answer_earns_all_of_its_part_and_a_known_mistake_nothing(bank, exported):
     questions, items = questions_in(exported[0]), items_in(exported[1])
     for name in COURSE.families:
         assert len(bank.families[name]) == VARIANTS
         for n, variant in enumerate(bank.families[name], 1):
-            boxes = moodle_boxes(questions[f"{name} {n:02}"])
-            scale = Fraction(sum(box[0] for box in boxes), sum(part.marks for _, part in variant.parts))
-            remaining = iter(boxes)
-            for letter, part in variant.parts:
-                own = list(islice(remaining, len(typed(part, part.answer, 3))))
-                assert sum(weight for weight, _, _ in own) == scale * part.marks
-                check_part(part, own, items[title := f"{name} ({letter}) {n:02}"], title)
-            assert not list(remaining)
+            title = f"{name} {n:02}"
+            each = zip(
+                variant.parts, moodle_boxes(questions[title]), canvas_blanks(items[title]), strict=True
+            )
+            for (letter, part), (weight, kind, rows), texts in each:
+                assert weight == part.marks
+                assert moodle_mark(kind, rows, typed(part.answer))[0] == 1, (title, letter)
+                assert typed(part.answer) in texts, (title, letter)
+                for wrong in map(typed, part.mistakes.values()):
+                    share, feedback = moodle_mark(kind, rows, wrong)
+                    assert share == 0 and feedback and wrong not in texts, (title, letter, wrong)
 
 
-def check_part(part, boxes, item, title):
-    has_one_mark = not isinstance(part.answer, list) and not (part.choices and isinstance(part.answer, set))
-    for digits in 3, 4:
-        for value in part.answer, *part.mistakes.values():
-            responses = typed(part, value, digits)
-            marked = [moodle_mark(kind, rows, given) for (_, kind, rows), given in zip(boxes, responses)]
-            shares = np.mean([share for share, _ in marked]), canvas_mark(item, responses)
-            if value is part.answer:
-                assert shares == pytest.approx((1, 1)), (title, responses)
-            elif has_one_mark:
-                assert shares == (0, 0) and marked[0][1], (title, responses)
-            else:
-                assert max(shares) < 0.95, (title, responses)
+def test_every_text_that_a_box_takes_is_right_by_the_courses_rule(bank):
+    for variants in bank.families.values():
+        for _, part in variants[0].parts:
+            for text in spellings(part.answer, [(", ", "{}")]):
+                value = np.ravel(value_of(text)) if text != "none" else []
+                if isinstance(part.answer, set):
+                    assert set(value) == part.answer
+                else:
+                    assert agree(value, np.array(part.answer, float).ravel()), text
 
 
-def test_every_concept_question_keeps_its_choices_and_their_reasons(bank, exported):
+def test_every_concept_question_is_marked_whole_and_keeps_its_reasons(bank, exported):
     questions, items = questions_in(exported[0]), items_in(exported[1])
     concepts = [concept for pool in bank.pools.values() for concept in pool]
     assert {c.name: set(c.choices) for c in concepts} == {
@@ -176,16 +155,28 @@ def test_every_concept_question_keeps_its_choices_and_their_reasons(bank, export
     for concept in concepts:
         question, item = questions[concept.name], items[concept.name]
         right = {n for n, choice in enumerate(concept.choices, 1) if choice.right}
-        shares = [float(answer.get("fraction")) for answer in question.iter("answer")]
-        assert sum(shares[n - 1] for n in right) == pytest.approx(100)
-        assert all(answer.findtext("feedback/text") for answer in question.iter("answer"))
-        assert len(item.findall("itemfeedback")) == len(concept.choices)
-        assert question.findtext("answernumbering") == "none"
-        assert question.findtext("single") == str(not concept.select_all).lower()
-        assert canvas_mark(item, [right if concept.select_all else min(right)]) == 1
-        for n in set(range(1, len(shares) + 1)) - right:
-            assert shares[n - 1] == (-100 if concept.select_all else 0)
-            assert canvas_mark(item, [right | {n} if concept.select_all else n]) < 1
+        on_moodle = [(answer.findtext("text"), answer.get("fraction")) for answer in question.iter("answer")]
+        on_canvas = [equal.text for equal in item.iterfind(".//respcondition[setvar]//varequal")]
+        if concept.select_all:
+            assert (question.get("type"), kind_of(item)) == ("shortanswer", "short_answer_question")
+            assert on_moodle == [(text, "100") for text in on_canvas] and typed(right) in on_canvas
+            assert all({*map(int, re.findall(r"\d+", text))} == right for text in on_canvas)
+            for text in question.findtext("questiontext/text"), text_of(item):
+                assert text.count("<li>") == len(concept.choices)
+            for reasons in question.findtext("generalfeedback/text"), text_of(item.find("itemfeedback")):
+                assert len(re.findall("</strong> is (?:right|wrong)", reasons)) == len(concept.choices)
+        else:
+            assert question.findtext("single") == "true" and kind_of(item) == "multiple_choice_question"
+            assert [share for _, share in on_moodle] == [str(100 * one.right) for one in concept.choices]
+            assert on_canvas == [f"choice{n}" for n in right]
+            assert all(answer.findtext("feedback/text") for answer in question.iter("answer"))
+            assert len(item.findall("itemfeedback")) == len(concept.choices)
+
+
+def test_no_question_asks_for_what_a_box_cannot_take(bank):
+    for name, variants in bank.families.items():
+        wording = " ".join([variants[0].statement, *(part.question for _, part in variants[0].parts)])
+        assert not re.search(r"(?i)working|write down|check that|show that|explain|justify", wording), name
 
 
 def test_formulas_pictures_and_feedback_are_all_there(exported):
@@ -208,12 +199,15 @@ def test_formulas_pictures_and_feedback_are_all_there(exported):
         assert shown == {feedback.get("ident") for feedback in item.iter("itemfeedback")}
 
 
-def test_a_canvas_group_deals_one_variant_of_a_part_with_the_parts_before_it(exported):
-    groups = {group.get("title"): group for group in assessment_in(exported[1]).iter("section")}
-    group = groups["kkt (b)"]
-    assert (group.findtext(".//selection_number"), group.findtext(".//points_per_item")) == ("1", "3")
+def test_canvas_has_a_group_for_each_family_which_deals_one_whole_problem(exported):
+    groups = {
+        group.get("title"): group for group in assessment_in(exported[1]).iterfind(".//section/section")
+    }
+    assert [title for title in groups if not title.startswith("Concept")] == list(COURSE.families)
+    group = groups["kkt"]
+    assert (group.findtext(".//selection_number"), group.findtext(".//points_per_item")) == ("1", "4")
     assert len(group.findall("item")) == VARIANTS
-    assert re.findall(r"<strong>\((\w)\)", text_of(group)) == ["a", "b"]
+    assert re.findall(r"<strong>\((\w)\)", text_of(group)) == ["a", "b", "c", "d"]
     assert groups["Concept questions, chapter 03"].findtext(".//selection_number") == "3"
 
 
@@ -224,30 +218,31 @@ def test_a_number_is_right_exactly_when_the_course_says_so(right):
     part = Part("x", "a number", "Find it.", right)
     near = [right * factor + shift for factor in (1, 1.0004, 0.9993, 1.003, -1) for shift in (0, 0.001)]
     for text in {f"{Decimal(f'{x:.{digits}g}'):f}" for x in near for digits in (2, 3, 4, 6)}:
-        on_moodle, on_canvas = marks_of(part, [text])
-        assert on_moodle == agree(float(text), right), text
-        assert on_canvas == agree(float(round(Decimal(text), 4)), right), text
+        on_moodle, on_canvas = marks_of(part, text)
+        assert on_canvas <= on_moodle == agree(float(text), right), text
+    assert marks_of(part, typed(right)) == (1, 1)
 
 
-def test_a_number_too_small_for_four_decimals_can_be_answered_on_canvas():
+def test_a_small_number_needs_its_three_digits():
     part = Part("x", "a number", "Find it.", Fraction(1, 810))
-    assert marks_of(part, ["0.00123"]) == (1, 1)
-    assert marks_of(part, ["0.0012"]) == (0, 0)
+    assert marks_of(part, "0.00123") == (1, 1)
+    assert marks_of(part, "0.0012") == (0, 0)
 
 
-def test_a_blank_on_canvas_takes_each_way_to_type_its_number():
-    part = Part("w", "[w₁, w₂, b]", "Find them.", [Fraction(-2, 3), Fraction(1, 2), 0])
-    variant = Variant("Title", "", [("a", part)], None, None)
-    item = items_in(canvas.export(Bank("Quiz", "key", {"one": [variant]}))[0])["one (a) 01"]
-    for responses in ["-2/3", "1/2", "0"], ["-.667", ".5", "0.0"], ["-0.6667", "0.5000", "0.000"]:
-        assert canvas_mark(item, responses) == 1
-    assert canvas_mark(item, ["-0.67", "1", "0.001"]) == 0
+def test_a_list_is_marked_whole_in_each_usual_way_to_type_it():
+    part = Part("w", "[w₁, w₂, b]", "Find them.", [Fraction(-2, 3), Fraction(5, 16), 0])
+    for right in "-0.667, 0.313, 0", "-0.667,0.312,0", "-0.6667 0.3125 0", "[-2/3, 5/16, 0]", "(-2/3,5/16,0)":
+        assert marks_of(part, right) == (1, 1), right
+    for wrong in "-0.667, 0.313, 1", "0.667, 0.313, 0", "-0.67, 0.31, 0", "0.313, -0.667, 0", "-0.667, 0.313":
+        assert marks_of(part, wrong) == (0, 0), wrong
 
 
-def test_words_and_empty_lists_can_be_answered():
+def test_words_and_sets_can_be_answered():
     word = Part("x", '"yes", "no" or "undecided"', "Is it?", "no", mistakes={"Not known.": "undecided"})
-    assert [marks_of(word, [n]) for n in (1, 2, 3)] == [(0, 0), (1, 1), (0, 0)]
-    assert marks_of(Part("x", "a list of point numbers", "Which?", set()), ["none"]) == (1, 1)
+    assert [marks_of(word, n) for n in "123"] == [(0, 0), (1, 1), (0, 0)]
+    assert marks_of(Part("x", "a list of point numbers", "Which?", set()), "none") == (1, 1)
+    several = Part("x", "", "Select all that apply.", {1, 3}, choices=["A", "B", "C"])
+    assert [marks_of(several, text) for text in ("1", "1, 3", "1, 2, 3")] == [(0, 0), (1, 1), (0, 0)]
 
 
 OWN_CONCEPTS = """\
@@ -291,11 +286,11 @@ def test_own_questions_stay_text_and_what_cannot_be_marked_is_named(tmp_path, ca
     said = capsys.readouterr().out
     assert "odd: 2 variants" in said
     assert "Left out of both: close, since a known mistake in part (b)" in said
-    assert "Left out of Moodle: many" in said and "Left out of Canvas: long (a)" in said
+    assert "Left out of Canvas: long 01" in said
     xml = (out / "moodle.xml").read_bytes()
     questions, items = questions_in(xml), items_in((out / "canvas.zip").read_bytes())
-    assert questions.keys() == {"odd 01", "odd 02", "long 01", "own-choice"}
-    assert items.keys() == {"odd (a) 01", "odd (a) 02", "own-choice", "many"}
+    assert questions.keys() == {"odd 01", "odd 02", "long 01", "own-choice", "many"}
+    assert items.keys() == {"odd 01", "odd 02", "own-choice", "many"}
     assert "$course$/top/A//B &lt;i&gt;/odd (1 mark)" in fromstring(xml).itertext()
     for text in questions["own-choice"].findtext("questiontext/text"), text_of(items["own-choice"]):
         assert "<b>" not in text and "a&lt;b" in text
@@ -314,11 +309,11 @@ def test_own_questions_stay_text_and_what_cannot_be_marked_is_named(tmp_path, ca
 
 def test_a_part_that_no_box_can_hold_is_refused_by_name():
     part = Part("x", "a number", "Find it.", 1)
-    for change in {"answer": np.inf}, {"answer": "maybe"}, {"answer": set(), "choices": ["A", "B"]}:
+    for change in {"answer": np.inf}, {"answer": "maybe"}, {"answer": 3, "choices": ["A", "B"]}:
         with pytest.raises(answers.Unsound, match=r"part \(c\)"):
             answers.markable("c", replace(part, **change))
     with pytest.raises(Refusal, match="control character"):
-        marks_of(replace(part, question="Find $\beta$."), ["1"])
+        marks_of(replace(part, question="Find $\beta$."), "1")
 
 
 def test_a_second_run_gives_the_same_bank_and_another_folder_a_different_one(tmp_path, capsys):
@@ -330,7 +325,7 @@ def test_a_second_run_gives_the_same_bank_and_another_folder_a_different_one(tmp
     assert files_in(tmp_path / "one") == first
     assert files_in(tmp_path / "two")["moodle.xml"] != first["moodle.xml"]
     assert Record.load(tmp_path / "one" / "quiz.json").secret.encode() not in first["moodle.xml"]
-    assert len(moodle_boxes(questions_in(first["moodle.xml"])["kkt:ab 01"])) == 4
+    assert len(moodle_boxes(questions_in(first["moodle.xml"])["kkt:ab 01"])) == 2
     assert set(re.findall(r"(\d+)_\w+, prediction", first["polls.txt"].decode())) == {"02"}
     assert teach("quiz", tmp_path / "one", "--chapters", "3") == 1
     assert "Name a new folder" in capsys.readouterr().err

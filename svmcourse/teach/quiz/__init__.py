@@ -18,7 +18,7 @@ def set_quiz(out: Path, selection: Selection, title: str | None, variants: int, 
     """Write the banks afresh. The record keeps the secret, so that they hold the same problems as before."""
     record = open_record(out / RECORD, selection, title, "Support vector machines: quiz")
     bank = draw_bank(record, variants)
-    for_moodle, not_in_moodle = moodle.export(bank)
+    for_moodle = moodle.export(bank)
     for_canvas, not_in_canvas = canvas.export(bank)
     record.save(out / RECORD)
     write_whole(out / "moodle.xml", for_moodle)
@@ -28,7 +28,7 @@ def set_quiz(out: Path, selection: Selection, title: str | None, variants: int, 
         print(f"{name}: {len(drawn)} variant{'s' * (len(drawn) > 1)}")
     for name, concepts in bank.pools.items():
         print(f"{name}: {len(concepts)}")
-    for where, reasons in ("both", bank.left_out), ("Moodle", not_in_moodle), ("Canvas", not_in_canvas):
+    for where, reasons in ("both", bank.left_out), ("Canvas", not_in_canvas):
         for reason in reasons:
             print(f"Left out of {where}: {reason}.")
     print(

@@ -7,15 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from svmcourse.teach.quiz.markup import as_markdown
-from svmlib.exercises.concepts import Choice
+from svmcourse.teach.quiz.markup import BOX, as_markdown
+from svmlib.exercises.concepts import Choice, Concept
 from svmlib.exercises.feedback import either
 from svmlib.exercises.problems.judging import WORDS
-from svmlib.exercises.problems.notation import listed
+from svmlib.exercises.problems.notation import listed, menu
 from svmlib.exercises.problems.problem import Part
 from svmlib.exercises.tolerance import ACCURATE, NOISE, UNSEEN, ZERO, agree
 
-HOW_TO_LIST = "Type the numbers in increasing order, with commas between them. If there are none, type none."
+HOW_TO_TYPE = (
+    "*Type a whole number exactly. Round any other to three significant digits, with no zeros at the end, "
+    "as in -0.667 or 0.25. Never type a fraction. A part earns all its marks or none.*"
+)
+HOW_TO_LIST = (
+    "*Type the numbers in increasing order, with commas between them. If there are none, type none.*"
+)
 DIGITS = 7  # of an answer, as a platform is given it
 
 
@@ -71,7 +77,7 @@ def markable(letter: str, part: Part) -> Part:
     """The part, with a word turned into a choice. Raises `Unsound` if a platform cannot mark it."""
     if isinstance(part.answer, str):
         return _as_choice(letter, part)
-    if part.choices and not any(choice.right for choice in choices(part)):
+    if has_one_choice(part) and not any(choice.right for choice in choices(part)):
         raise Unsound(f"none of the choices in part ({letter}) is right")
     if part.choices or isinstance(part.answer, set):
         return part
@@ -113,37 +119,50 @@ def diagnosis(part: Part, given: Any) -> str:
     return as_markdown(either(made)) if made else ""
 
 
+def has_one_choice(part: Part) -> bool:
+    return bool(part.choices) and not isinstance(part.answer, set)
+
+
+def has_numbers(part: Part) -> bool:
+    """Whether it asks for numbers that were worked out, and not for those of points or choices."""
+    return not part.choices and not isinstance(part.answer, set)
+
+
 def choices(part: Part) -> list[Choice]:
-    right = part.answer if isinstance(part.answer, set) else {part.answer}
-    return [Choice(text, n in right, diagnosis(part, n)) for n, text in enumerate(part.choices, 1)]
+    return [Choice(text, n == part.answer, diagnosis(part, n)) for n, text in enumerate(part.choices, 1)]
 
 
-def point_lists(points: set[int]) -> list[str]:
-    """The ways in which a student who follows `HOW_TO_LIST` might type these."""
-    lists = [comma.join(map(str, sorted(points))) for comma in (", ", ",", " ")]
-    bracketed = [f"[{text}]" for text in lists]
-    return list(dict.fromkeys([text or "none" for text in lists] + bracketed))
+def room(part: Part) -> str:
+    """Markdown that says what to type, with the part's one box."""
+    if isinstance(part.answer, set):
+        return f"{menu(part.choices)}\n\n{HOW_TO_LIST}\n\nAnswer: {BOX}"
+    if part.choices:
+        return f"{menu(part.choices)}\n\nThe number of your choice: {BOX}"
+    if not isinstance(part.answer, list):
+        return f"Answer: {BOX}"
+    count = len(entries(part.answer))
+    if part.form.startswith("[") and len(names := part.form.strip("[]").split(", ")) == count:
+        return f"Type {as_markdown(listed(names))}, in that order, with commas between them: {BOX}"
+    order = "row by row" if np.ndim(part.answer) > 1 else "in order"
+    return f"Type the {count} numbers {order}, with commas between them: {BOX}"
 
 
-def laid_out(part: Part, boxes: list[str]) -> str:
-    """Markdown with a box for each entry of the answer, named as in the part's form if that names them."""
-    names = part.form.strip("[]").split(", ")
-    if np.ndim(part.answer) == 0:
-        return f"Answer: {boxes[0]}"
-    if part.form.startswith("[") and len(names) == len(boxes):
-        return "\n\n".join(f"{as_markdown(name)} = {box}" for name, box in zip(names, boxes))
-    rows = np.reshape(boxes, (-1, np.shape(part.answer)[-1]))
-    return "\n\n".join([f"Answer, as {as_markdown(part.form)}:", *map(" ".join, rows)])
+def to_be_listed(concept: Concept) -> tuple[str, set[int], str]:
+    """A "select all" as text, its answer and its reasons. Tick boxes would earn part of its mark."""
+    numbered = dict(enumerate(concept.choices, 1))
+    text = f"{concept.text}{menu(choice.text for choice in concept.choices)}\n\n{HOW_TO_LIST}"
+    reasons = (f"**{n}** is {'right' if one.right else 'wrong'}. {one.reason}" for n, one in numbered.items())
+    return text, {n for n, one in numbered.items() if one.right}, "\n\n".join(reasons)
 
 
 def working(letter: str, part: Part) -> str:
     return f"**({letter})** {part.working or f'The answer is {_in_words(part, part.answer)}.'}"
 
 
-def common_mistakes(part: Part) -> str:
+def common_mistakes(letter: str, part: Part) -> str:
     """Markdown that lists the known mistakes, for where a platform cannot tell which was made."""
     lines = [f"- {_in_words(part, wrong)}: {as_markdown(why)}" for why, wrong in part.mistakes.items()]
-    return "\n".join(["Common wrong answers:\n", *lines]) if lines else ""
+    return "\n".join([f"Common wrong answers to ({letter}):\n", *lines]) if lines else ""
 
 
 def _in_words(part: Part, answer: Any) -> str:
@@ -151,7 +170,7 @@ def _in_words(part: Part, answer: Any) -> str:
         chosen = sorted(answer) if isinstance(answer, set) else [answer]
         return " and ".join(part.choices[n - 1] for n in chosen) or "none"
     if isinstance(answer, set):
-        return point_lists(answer)[0]
+        return ", ".join(map(str, sorted(answer))) or "none"
     if isinstance(answer, list):
         return f"({', '.join(_in_words(part, entry) for entry in answer)})"
     return np.format_float_positional(float(answer) + 0, 4, trim="-").replace("-", "−")

@@ -1,37 +1,23 @@
 """A QTI 1.2 package for Canvas's Classic Quizzes.
 
-Canvas has no question of several parts, and each group deals on its own. So each part of a family is a group,
-whose questions state the whole problem up to that part.
+Each family is a group, and each variant one question with a blank for each part. Canvas's numerical question
+has only one box, so it is not used. The blanks share a question's points equally, so each part is worth one.
 """
 
 import io
 import zipfile
-from collections import defaultdict
 from dataclasses import dataclass, field
-from decimal import Decimal
-from fractions import Fraction
 from html import escape
-from numbers import Rational
-from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from svmcourse.teach.quiz import answers
 from svmcourse.teach.quiz.bank import Bank, Variant
 from svmcourse.teach.quiz.markup import BOX, Picture, document, filled, html, tag
-from svmlib.exercises.concepts import Choice, Concept
-from svmlib.exercises.problems.problem import Part
+from svmcourse.teach.quiz.spelling import spellings
+from svmlib.exercises.concepts import Concept
 
-HOW_TO_TYPE = (
-    "*Type a decimal, such as -0.667, and never a fraction. "
-    "Give a whole number exactly, and any other to at least three significant digits.*"
-)
-HOW_TO_FILL = (
-    "*Type a whole number exactly. Type any other number as a decimal rounded to three or four significant "
-    "digits, such as -0.667, or as a fraction in its lowest terms, such as -2/3.*"
-)
 DEALT = 3  # of a chapter's concept questions, to each student
-SMALLEST = Decimal("0.01")  # a numerical box keeps four decimals, which are too few for a smaller number
 LONGEST = 16 * 1024  # the importer discards a question's text if it has more characters
 RESPONSE = "response1"
 
@@ -40,17 +26,17 @@ RESPONSE = "response1"
 class Item:
     """`responses` are its boxes, `conditions` mark them, and `feedback` is HTML by Canvas's names for it."""
 
+    title: str
     kind: str
     text: str
     responses: list[Element]
     conditions: list[Element]
     feedback: dict[str, str] = field(default_factory=dict)
-    title: str = ""
 
 
 @dataclass
 class Group:
-    items: list[Item] = field(default_factory=list)
+    items: list[Item]
     marks: int = 1
     dealt: int = 1
 
@@ -82,18 +68,14 @@ def export(bank: Bank) -> tuple[bytes, list[str]]:
 
 
 def _groups(bank: Bank) -> dict[str, Group]:
-    groups: dict[str, Group] = defaultdict(Group)
+    groups = {}
     for name, variants in bank.families.items():
-        for n, variant in enumerate(variants, 1):
-            for index, (letter, part) in enumerate(variant.parts):
-                item = _part(variant, index)
-                item.title = f"{name} ({letter}) {n:02}"
-                group = groups[f"{name} ({letter})"]
-                group.items.append(item)
-                group.marks = part.marks
+        items = [_problem(f"{name} {n:02}", variant) for n, variant in enumerate(variants, 1)]
+        groups[name] = Group(items, marks=len(variants[0].parts))
     for name, concepts in bank.pools.items():
+        items = [_short_answer(one) if one.select_all else _multiple_choice(one) for one in concepts]
         dealt = len(concepts) if concepts[0].chapter is None else DEALT
-        groups[name] = Group([_concept(concept) for concept in concepts], dealt=dealt)
+        groups[name] = Group(items, dealt=dealt)
     return groups
 
 
@@ -112,84 +94,47 @@ def _image(picture: Picture | None) -> str:
     return picture.html("%24IMS-CC-FILEBASE%24/images") if picture else ""
 
 
-def _concept(concept: Concept) -> Item:
-    item = _choices(list(concept.choices), concept.select_all)
-    item.title, item.text = concept.name, _html(concept.text)
-    return item
-
-
-def _part(variant: Variant, index: int) -> Item:
-    so_far = variant.parts[: index + 1]
-    *earlier, asked = [f"**({letter})** {part.question}" for letter, part in so_far]
-    if earlier:
-        earlier = ["*These steps may help. They are not marked here.*", *earlier, "*Answer this part.*"]
-    _, part = so_far[-1]
-    item = _asking(part)
-    problem = _html(f"**{variant.title}**", variant.statement) + _image(variant.picture)
-    item.text = problem + _html(*earlier, asked) + item.text
-    working = _html(*(answers.working(letter, step) for letter, step in so_far))
+def _problem(title: str, variant: Variant) -> Item:
+    text = _html(f"**{variant.title}**", variant.statement) + _image(variant.picture)
+    if any(answers.has_numbers(part) for _, part in variant.parts):
+        text += _html(answers.HOW_TO_TYPE)
+    item = Item(title, "fill_in_multiple_blanks_question", text, [], [])
+    for letter, part in variant.parts:
+        blank, ident = f"part_{letter}", f"response_part_{letter}"
+        item.text += _html(f"**({letter})** {part.question}")
+        item.text += filled(_html(answers.room(part)), BOX, [f"[{blank}]"])
+        labels = [_label(f"{blank}_{n}", typed, "plain") for n, typed in enumerate(spellings(part.answer))]
+        choice = tag("render_choice", *labels)
+        item.responses.append(tag("response_lid", _material(blank, "plain"), choice, ident=ident))
+        share = tag("setvar", f"{100 / len(variant.parts):.2f}", varname="SCORE", action="Add")
+        item.conditions.append(tag("respcondition", tag("conditionvar", _equal(f"{blank}_0", ident)), share))
+    working = _html(*(answers.working(letter, part) for letter, part in variant.parts))
     item.feedback["general_fb"] = working + _image(variant.solved_picture)
-    if mistakes := answers.common_mistakes(part):  # never as answers: Canvas takes all of those as right
-        item.feedback["general_incorrect_fb"] = _html(mistakes)
+    # Never as answers: Canvas takes all of those as right.
+    if mistakes := _html(*(answers.common_mistakes(letter, part) for letter, part in variant.parts)):
+        item.feedback["general_incorrect_fb"] = mistakes
     return item
 
 
-def _asking(part: Part) -> Item:
-    if part.choices:
-        return _choices(answers.choices(part), isinstance(part.answer, set))
-    if isinstance(part.answer, set):
-        right = _right(*map(_equal, answers.point_lists(part.answer)))
-        return Item("short_answer_question", _html(f"*{answers.HOW_TO_LIST}*"), [_box()], [right])
-    first, *_ = answers.numbers(part.answer)
-    if isinstance(part.answer, list) or 0 < abs(first.value) < SMALLEST:
-        return _blanks(part)
-    conditions = [_right(_within(*limits)) for limits in first.ranges()]
-    return Item("numerical_question", _html(HOW_TO_TYPE), [_box(fibtype="Decimal")], conditions)
-
-
-def _choices(choices: list[Choice], several: bool) -> Item:
-    by_id = {f"choice{n}": choice for n, choice in enumerate(choices, 1)}
+def _multiple_choice(concept: Concept) -> Item:
+    by_id = {f"choice{n}": choice for n, choice in enumerate(concept.choices, 1)}
     labels = [_label(ident, _html(choice.text)) for ident, choice in by_id.items()]
-    cardinality = "Multiple" if several else "Single"
-    response = tag("response_lid", tag("render_choice", *labels), ident=RESPONSE, rcardinality=cardinality)
+    response = tag("response_lid", tag("render_choice", *labels), ident=RESPONSE, rcardinality="Single")
     feedback = {f"{ident}_fb": _html(choice.reason) for ident, choice in by_id.items() if choice.reason}
     conditions = [_showing(name, _equal(name.removesuffix("_fb"))) for name in feedback]
-    right = [_equal(ident) for ident, choice in by_id.items() if choice.right]
-    not_wrong = [tag("not", _equal(ident)) for ident, choice in by_id.items() if not choice.right]
-    conditions.append(_right(tag("and", *right, *not_wrong)) if several else _right(*right))
-    kind = "multiple_answers_question" if several else "multiple_choice_question"
-    return Item(kind, "", [response], conditions, feedback)
+    conditions.append(_right(*(_equal(ident) for ident, choice in by_id.items() if choice.right)))
+    return Item(
+        concept.name, "multiple_choice_question", _html(concept.text), [response], conditions, feedback
+    )
 
 
-def _blanks(part: Part) -> Item:
-    """Several numbers. Canvas compares each as text, so every way to type it is listed."""
-    blanks = {f"entry{n}": entry for n, entry in enumerate(answers.entries(part.answer), 1)}
-    responses, conditions = [], []
-    for name, entry in blanks.items():
-        labels = [_label(f"{name}_{n}", text, "plain") for n, text in enumerate(_spellings(entry))]
-        ident = f"response_{name}"
-        responses.append(
-            tag("response_lid", _material(name, "plain"), tag("render_choice", *labels), ident=ident)
-        )
-        share = tag("setvar", f"{100 / len(blanks):.2f}", varname="SCORE", action="Add")
-        conditions.append(tag("respcondition", tag("conditionvar", _equal(f"{name}_0", ident)), share))
-    room = _html(HOW_TO_FILL, answers.laid_out(part, [BOX] * len(blanks)))
-    text = filled(room, BOX, [f"[{name}]" for name in blanks])
-    return Item("fill_in_multiple_blanks_question", text, responses, conditions)
-
-
-def _spellings(entry: Any) -> list[str]:
-    number = answers.number(float(entry))
-    texts = []
-    for rounded in sorted(number.roundings, key=lambda rounded: abs(rounded - number.value)):
-        fewest = max(0, -int(rounded.normalize().as_tuple().exponent))
-        most = max(4, fewest, 3 - rounded.adjusted())
-        texts += [f"{rounded:.{decimals}f}" for decimals in range(fewest, most + 1)]
-    texts += [text.replace("0.", ".", 1) for text in texts if text.lstrip("-").startswith("0.")]
-    fraction = entry if isinstance(entry, Rational) else Fraction(entry).limit_denominator(10_000)
-    if fraction == entry or float(fraction) == entry:
-        texts.append(str(fraction))
-    return list(dict.fromkeys(texts))
+def _short_answer(concept: Concept) -> Item:
+    text, right, reasons = answers.to_be_listed(concept)
+    box = tag("render_fib", tag("response_label", ident="answer1"))
+    response = tag("response_str", box, ident=RESPONSE, rcardinality="Single")
+    condition = _right(*map(_equal, spellings(right)))
+    feedback = {"general_fb": _html(reasons)}
+    return Item(concept.name, "short_answer_question", _html(text), [response], [condition], feedback)
 
 
 def _material(text: str, kind: str = "html") -> Element:
@@ -200,19 +145,8 @@ def _label(ident: str, text: str, kind: str = "html") -> Element:
     return tag("response_label", _material(text, kind), ident=ident)
 
 
-def _box(**attributes: str) -> Element:
-    box = tag("render_fib", tag("response_label", ident="answer1"), **attributes)
-    return tag("response_str", box, ident=RESPONSE, rcardinality="Single")
-
-
 def _equal(text: str, response: str = RESPONSE) -> Element:
     return tag("varequal", text, respident=response)
-
-
-def _within(centre: Decimal, radius: Decimal) -> Element:
-    low = tag("vargte", f"{centre - radius:f}", respident=RESPONSE)
-    high = tag("varlte", f"{centre + radius:f}", respident=RESPONSE)
-    return tag("or", _equal(f"{centre:f}"), tag("and", low, high))
 
 
 def _right(*tests: Element) -> Element:
@@ -261,7 +195,7 @@ def _item(ident: str, item: Item, marks: int) -> Element:
 
 
 def _settings(ident: str, title: str, total: int) -> Element:
-    """The quiz arrives unpublished. Its choices are not shuffled, since a family's may have an order."""
+    """The quiz arrives unpublished. Its choices are not shuffled, which would put "False" first."""
     settings = {
         "title": title,
         "shuffle_answers": "false",
