@@ -8,6 +8,7 @@ from svmlib.exercises import COURSE, COURSE_FOLDER
 from svmlib.exercises.answers import Fault
 from svmlib.exercises.concepts import FILE
 from svmlib.exercises.problems.problem import Problem
+from svmlib.exercises.problems.sketch import Drawing
 from svmlib.exercises.questions import Questions, load
 
 
@@ -35,6 +36,8 @@ def with_own(folder: Path) -> Questions:
 def _try(problem: Problem) -> None:
     if not isinstance(problem, Problem):
         raise TypeError("It must return a Problem.")
+    if isinstance(problem.sketch, Drawing) and not problem.sketch.draw().startswith(b"\x89PNG"):
+        raise ValueError("Its Drawing must give a PNG file.")
     for part in problem.parts:
         try:
             part.judge(part.answer)

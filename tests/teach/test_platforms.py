@@ -1,13 +1,18 @@
 """From a platform's export to the files that it imports. Moodle 4.4 wrote exports/, of invented students."""
 
+import base64
 import csv
+import io
 import json
+import re
 import shutil
+import zlib
 from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
 import pytest
+from PIL import Image
 
 from svmcourse.teach.roster import read_roster
 from tests.helpers.homework import decide, hand_in, marked, rows, teach
@@ -129,8 +134,10 @@ def test_a_student_who_has_left_is_not_uploaded(tmp_path, capsys):
 def test_each_student_takes_their_own_sheet_from_one_file(tmp_path, browser):
     out = homework(tmp_path, CANVAS, title="</script> & $x")
     text, sheets = (out / "class.html").read_text("utf-8"), json.loads((out / "homework.json").read_bytes())
+    packed = re.search(r'"sheets": "(.*?)"', text)[1]
+    text = text.replace(packed, zlib.decompress(base64.b64decode(packed)).decode())
     assert not [word for word in ("Ana", "Chen", "ang2", "S001", sheets["secret"], "olution") if word in text]
-    assert text.count(" = ...  #") == text.count("  # ") == 15
+    assert text.count(" = ...  #") == text.count("  # ") == 5
     with browser.new_context(viewport={"width": 360, "height": 700}) as context:
         (page := context.new_page()).goto((out / "class.html").as_uri())
         assert page.inner_text("h1") == "</script> & $x"
@@ -147,6 +154,51 @@ def test_each_student_takes_their_own_sheet_from_one_file(tmp_path, browser):
         (tmp_path / "in").mkdir()
         shutil.copy(download.value.path(), tmp_path / "in/homework.ipynb")
     assert marked(out)["103"]["status"].startswith("blank")
+
+
+OWN_PICTURE = """
+import io
+from PIL import Image
+from svmlib.exercises.problems.problem import Part, Problem
+from svmlib.exercises.problems.sketch import Drawing
+
+def drawn():
+    Image.radial_gradient("L").resize((47, 31)).convert("RGBA").save(file := io.BytesIO(), "{}")
+    return file.getvalue()
+
+def own(dice):
+    parts = [Part("x", "", "Find x.", 1)]
+    return Problem(title="Own", statement="", parts=parts, sketch=Drawing("Spot", drawn))
+
+FAMILIES = dict(own=own)
+"""
+
+
+def with_pixels(path):
+    notebook = json.loads(Path(path).read_bytes())
+    for file in (file for cell in notebook["cells"] for file in cell.get("attachments", {}).values()):
+        png = base64.b64decode(file["image/png"])
+        Image.open(io.BytesIO(png)).verify()
+        file["image/png"] = Image.open(io.BytesIO(png)).convert("RGBA").tobytes()
+    return notebook
+
+
+def test_the_one_file_is_small_and_gives_every_picture_as_it_was(tmp_path, browser, capsys):
+    (roster := tmp_path / "roster.csv").write_text("id\n" + "\n".join(f"s{n}" for n in range(40)))
+    for kind, status in ("tiff", 1), ("png", 0):
+        (own := tmp_path / kind).mkdir()
+        (own / "own.py").write_text(OWN_PICTURE.format(kind))
+        options = "--families", "hard-margin,match-c", "--questions", own
+        assert teach("homework", roster, out := tmp_path / "out", *options) == status
+    assert "must give a PNG file" in capsys.readouterr().err
+    all_sheets = sum(path.stat().st_size for path in (out / "sheets").iterdir())
+    assert (out / "class.html").stat().st_size < all_sheets / 3
+    with browser.new_context() as context:
+        (page := context.new_page()).goto((out / "class.html").as_uri())
+        page.fill("input", "s39")
+        with page.expect_download() as download:
+            page.click("button")
+        assert with_pixels(download.value.path()) == with_pixels(out / "sheets/s39.ipynb")
 
 
 @pytest.mark.parametrize(
