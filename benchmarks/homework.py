@@ -1,6 +1,5 @@
 """Time `svm-teach homework` and `svm-teach mark` as whole commands, and measure what copying would earn."""
 
-import re
 import subprocess
 import sys
 from itertools import combinations
@@ -8,8 +7,10 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from benchmarks.timing import machine, seconds, table_row
-from svmcourse.teach.record import Record, out_of, parts
+from svmcourse.teach.record import Json, Record, out_of, parts
 
 STUDENTS = 300
 
@@ -29,6 +30,16 @@ def copying(out: Path, students: int) -> str:
     return f"mean {mean(earned):.1f}, most {max(earned)}, of {out_of(sheets[0])}"
 
 
+def spoilt(part: Json) -> object:
+    """A wrong answer that can be read, so that every total is final, and goes into the uploads."""
+    answer = part["answer"]
+    if isinstance(answer, str):
+        return "no" if answer == "yes" else "yes"
+    if isinstance(answer, dict):
+        return sorted({*answer["points"]} ^ {1})
+    return answer % len(part["choices"]) + 1 if part["choices"] else (np.array(answer) + 81).tolist()
+
+
 def main() -> None:
     print(machine())
     print(
@@ -42,10 +53,11 @@ def main() -> None:
             roster.write_text("id\n" + "\n".join(f"s{number}" for number in range(STUDENTS)))
             making = teach("homework", roster, out, "--chapters", chapters)
             wrong.mkdir()
-            for path in (out / "solved").iterdir():  # an 8 before each answer's first number spoils it
-                (wrong / path.name).write_text(
-                    re.sub(r"(q\d+[a-z] = [\[-]*)(\d)", r"\g<1>8\2", path.read_text())
-                )
+            for student, sheet in Record.load(out / "homework.json").sheets.items():
+                text = (out / "sheets" / f"{student}.ipynb").read_text()
+                for part in parts(sheet):
+                    text = text.replace(f"{part['name']} = ...", f"{part['name']} = {spoilt(part)}")
+                (wrong / f"{student}.ipynb").write_text(text)
             marking = teach("mark", out, out / "solved"), teach("mark", out, wrong)
             print(table_row(chapters, making, *marking, copying(out, 30), copying(out, STUDENTS)))
 

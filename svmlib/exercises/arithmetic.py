@@ -17,9 +17,7 @@ from svmlib.exercises.answers import Fault
 MOST_NODES = 400
 MOST_NUMBERS = 50
 # What people type, or paste from a word processor, and its meaning in Python.
-SYMBOLS = str.maketrans(
-    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "“": '"', "”": '"', "\xa0": " "}
-)
+SYMBOLS = {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "“": '"', "”": '"', "\xa0": " "}
 
 OPERATORS: dict[type, Callable] = {
     ast.Add: operator.add,
@@ -46,7 +44,11 @@ MODULES = ("math", "np", "numpy", "fractions", "linalg")
 
 def as_python(text: str) -> str:
     """With `5^2`, `3√2` and `−3` spelt as Python spells them. `1/3√2` has two meanings, so it gets no `*`."""
-    text = re.sub(r"((?:^|[-+=,(\[])[ \t]*[0-9.]+) ?√", r"\1*√", text.translate(SYMBOLS))
+    for symbol, meaning in SYMBOLS.items():
+        text = text.replace(symbol, meaning)
+    if "√" not in text:  # marking reads megabytes, and these patterns are slow
+        return text
+    text = re.sub(r"((?:^|[-+=,(\[])[ \t]*[0-9.]+) ?√", r"\1*√", text)
     return re.sub(r"√ ?([0-9.]+)", r"sqrt(\1)", text).replace("√", "sqrt")
 
 

@@ -1,5 +1,7 @@
 """When a student's numbers count as right, and when as nearly right."""
 
+import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ SIMPLE = 50  # the largest denominator of a fraction that is taken to be meant e
 ZERO = 1e-9  # a right value below this is 0 with rounding error, and has no digits to compare
 NOISE = 1e-6  # what a numerical optimiser leaves in place of 0
 UNSEEN = 5e-5  # a difference that four decimals do not show
+EXACT = 1e-12  # the relative error that floating point leaves in an exact value
 
 
 def agree(given: Any, right: Any) -> bool:
@@ -22,7 +25,7 @@ def agree(given: Any, right: Any) -> bool:
         return all(map(agree, given, right))
     if isinstance(right, str):
         return given == right
-    return bool(np.all(_allowed(np.asarray(given, float), np.asarray(right, float))))
+    return all(_allowed(*pair) for pair in _pairs(given, right))
 
 
 def nearly(given: Any, right: Any) -> bool:
@@ -35,32 +38,46 @@ def nearly(given: Any, right: Any) -> bool:
         return all(map(nearly, given, right))
     if isinstance(right, str):
         return given == right
-    given, right = np.asarray(given, float), np.asarray(right, float)
-    two_digits = _rounded(given, right, _place(right) / 10) & (given % 1 != 0)
-    close = np.abs(given - right) <= CLOSE * np.abs(right)
-    return bool(np.all(_allowed(given, right) | two_digits | (close & ~_simple(given))))
+    return all(_allowed(*pair) or _over_rounded(*pair) for pair in _pairs(given, right))
 
 
-def _simple(numbers: np.ndarray) -> np.ndarray:
-    multiples = numbers[..., None] * np.arange(1, SIMPLE + 1)
-    return np.isclose(multiples, multiples.round(), rtol=1e-12, atol=0).any(axis=-1)
+def _pairs(given: Any, right: Any) -> Iterator[tuple[float, float]]:
+    """As plain floats. An answer has few numbers, and on so few NumPy is many times slower."""
+    both = np.broadcast(np.asarray(given, float), np.asarray(right, float))
+    return ((float(one), float(other)) for one, other in both)
 
 
-def _allowed(given: np.ndarray, right: np.ndarray) -> np.ndarray:
-    accurate = np.abs(given - right) <= np.where(np.abs(right) < ZERO, NOISE, ACCURATE * np.abs(right))
+def _allowed(given: float, right: float) -> bool:
+    error = abs(given - right)
+    if not math.isfinite(error):
+        return False
+    if abs(right) > 0.5 and abs(right - round(right)) < ZERO:
+        return error <= UNSEEN + EXACT * abs(right)
+    accurate = error <= (NOISE if abs(right) < ZERO else ACCURATE * abs(right))
     three_digits = _rounded(given, right, _place(right) / 100)
-    three_decimals = _rounded(given, right, 0.001) & (np.abs(right) >= 0.01)
-    whole = (np.abs(right - right.round()) < ZERO) & (np.abs(right) > 0.5)
-    exact = np.isclose(given, right, rtol=1e-12, atol=UNSEEN)
-    return np.where(whole, exact, accurate | three_digits | three_decimals)
+    three_decimals = abs(right) >= 0.01 and _rounded(given, right, 0.001)
+    return accurate or three_digits or three_decimals
 
 
-def _place(right: np.ndarray) -> np.ndarray:
+def _over_rounded(given: float, right: float) -> bool:
+    error = abs(given - right)
+    if not math.isfinite(error):
+        return False
+    two_digits = given % 1 != 0 and _rounded(given, right, _place(right) / 10)
+    return two_digits or (error <= CLOSE * abs(right) and not _simple(given))
+
+
+def _simple(number: float) -> bool:
+    multiples = (number * denominator for denominator in range(1, SIMPLE + 1))
+    return any(math.isclose(multiple, round(multiple), rel_tol=EXACT) for multiple in multiples)
+
+
+def _place(right: float) -> float:
     """The place value of the first significant digit: 0.01 for 0.0625."""
-    return 10.0 ** np.floor(np.log10(np.maximum(np.abs(right), ZERO)))
+    return 10.0 ** math.floor(math.log10(max(abs(right), ZERO)))
 
 
-def _rounded(given: np.ndarray, right: np.ndarray, unit: np.ndarray | float) -> np.ndarray:
+def _rounded(given: float, right: float, unit: float) -> bool:
     """Whether `given` is `right` rounded to a multiple of `unit`. A tie may go either way."""
     steps = given / unit
-    return (np.abs(steps - np.round(steps)) < NOISE) & (np.abs(steps - right / unit) < 0.5 + NOISE)
+    return abs(steps - right / unit) < 0.5 + NOISE and abs(steps - round(steps)) < NOISE

@@ -3,13 +3,14 @@
 import base64
 import json
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from svmcourse.teach import pages, sheets
-from svmcourse.teach.marking.outcomes import outcomes_of
+from svmcourse.teach.marking.outcomes import Marker
+from svmcourse.teach.marking.received import HandIn
+from svmcourse.teach.marking.submissions import Submission
 from svmcourse.teach.record import Record, _stored
 from svmlib.exercises import COURSE
 from svmlib.exercises.problems.notation import typed
@@ -40,8 +41,8 @@ def remarks(problem, **answers):
     said = dict(line[4:].split(": ", 1) for line in problem.check(**answers).evidence.splitlines())
     tried = {f"q1{letter}": part for letter, part in problem.lettered() if part.name in answers}
     cell = "\n".join(f"{name} = {typed(answers[part.name])}" for name, part in tried.items())
-    hand_in = SimpleNamespace(notebook=SimpleNamespace(cells=[cell]), others=[])
-    outcomes = outcomes_of(hand_in, recorded(problem).sheets["a"], set())
+    hand_in = HandIn("SVM-0", 0, Submission("a.ipynb", 0, "", "a", [cell]), [])
+    outcomes = Marker(recorded(problem)).outcomes("a", hand_in)
     for name, part in tried.items():
         remark, outcome = said[part.name], outcomes[name]
         assert outcome.comment.endswith(remark.removeprefix("Not right. "))

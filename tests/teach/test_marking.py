@@ -70,6 +70,21 @@ def test_a_students_own_zip_is_opened_and_a_pdf_is_named(out):
     assert "d4.pdf is a PDF file" in marks["d4"]["status"]
 
 
+def test_a_remedy_is_given_only_to_a_student_with_no_other_file(out):
+    hand_in(out, "c3", "c3.ipynb")
+    for name in "c3, so far.pdf", "d4.pdf":
+        (out.parent / "in" / name).write_bytes(b"%PDF-1.4")
+    assert marked(out)["d4"]["status"].endswith("notebook, so ask for the .ipynb file or mark it by hand")
+    assert "also in/c3, so far.pdf is a PDF file, and not a notebook.\n" in (out / "report.txt").read_text(
+        "utf-8"
+    )
+    # As an earlier release stored it. It is still the same file, and no new hand-in.
+    stored = (path := out / "received/d4.json").read_text()
+    path.write_text(stored.replace('", "remedy": "', ", so "))
+    marked(out)
+    assert path.read_text() == stored
+
+
 @pytest.mark.parametrize(
     "cell",
     [

@@ -15,6 +15,7 @@ from svmcourse.teach.homework import RECORD
 from svmcourse.teach.marking import feedback, first_release, received, results, review
 from svmcourse.teach.marking.counting import Marked
 from svmcourse.teach.marking.decisions import REVIEW, STORE, Decisions
+from svmcourse.teach.marking.outcomes import Marker
 from svmcourse.teach.marking.owners import Owners
 from svmcourse.teach.marking.received import Batch
 from svmcourse.teach.marking.submissions import Submission, read_submissions
@@ -54,12 +55,13 @@ def mark(out: Path, handed_in: Path, roster_file: Path | None = None) -> None:
         out = out / "trial" / handed_in.resolve().name
         print(f"No student handed these in, so this is a trial. It changes no mark, and goes to {out}.")
 
-    batches, decisions = _as_it_stood(out, record, owners)
+    marker = Marker(record)
+    batches, decisions = _as_it_stood(out, marker, owners)
     marked, stores, pages = [], {STORE: decisions.stored(), ROSTER_STORE: roster.stored()}, {}
     for student, sheet in tqdm(record.sheets.items(), "Marking", unit=" sheets", leave=False):
         if own := received.updated(batches[student], new[student]):
             stores[received.place(student)] = received.stored(own)
-        marked.append(one := Marked(record, student, received.hand_ins(own, sheet["code"]), decisions))
+        marked.append(one := Marked(marker, student, received.hand_ins(own, sheet["code"]), decisions))
         pages[student] = feedback.page(record.title, one)
     late = [one for one in marked if was_late(one, roster)]
     uploads = Uploads(out, record.title, roster, marked, pages)
@@ -71,9 +73,9 @@ def mark(out: Path, handed_in: Path, roster_file: Path | None = None) -> None:
     print(report)
 
 
-def _as_it_stood(out: Path, record: Record, owners: Owners) -> tuple[dict[str, list[Batch]], Decisions]:
+def _as_it_stood(out: Path, marker: Marker, owners: Owners) -> tuple[dict[str, list[Batch]], Decisions]:
     """What earlier runs received, and every decision that the instructor has made about it."""
-    decisions = Decisions(out)
+    record, decisions = marker.record, Decisions(out)
     batches, hand_ins, old = {}, {}, []
     for student, sheet in record.sheets.items():
         if first_release.is_old(stored := received.load(out, student)):
@@ -84,7 +86,7 @@ def _as_it_stood(out: Path, record: Record, owners: Owners) -> tuple[dict[str, l
         hand_ins[student] = received.hand_ins(batches[student], sheet["code"])
 
     def standing(student: str) -> Marked:
-        return Marked(record, student, hand_ins[student], decisions)
+        return Marked(marker, student, hand_ins[student], decisions)
 
     review.take_in(out, hand_ins, standing, decisions)
     old_marks = first_release.marks_table(out, [*record.sheets]) if old else {}
@@ -96,12 +98,12 @@ def _as_it_stood(out: Path, record: Record, owners: Owners) -> tuple[dict[str, l
 def _report(marked: list[Marked], late: list[Marked], nobodys: list[Submission], out: Path) -> list[str]:
     lines = [f"{one.holder}: {note}" for one in marked for note in one.notes]
     lines += [
-        f"{one.holder}: also {file.partition(', so ')[0]}."
+        f"{one.holder}: also {file.file} {file.fault}."
         for one in marked
         if one.total is not None
         for file in one.unread
     ]
-    lines += [f"Not marked: {file.file} {file.fault}." for file in nobodys]
+    lines += [f"Not marked: {file.complaint}." for file in nobodys]
     lines += [
         f"{one.holder}: {one.file} counts, and not {rest}." for one in marked if (rest := _passed_over(one))
     ]

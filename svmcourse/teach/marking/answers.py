@@ -45,9 +45,10 @@ def read_answers(
     reading = _Reading()
     notes = []
     for cell in cells:
-        lines = (line for line in map(str.strip, cell.splitlines()) if line not in printed)
+        lines = [line for line in map(str.strip, cell.splitlines()) if line not in printed]
         notes += [line for line in lines if not _is_expected(line, forms)]
-        reading.read(cell)
+        if lines or ASSIGNMENT.search(cell):  # or it is only the sheet's own text
+            reading.read(cell)
     reading.doubt_shared_lists()
     answers = {}
     for name in forms:
@@ -98,7 +99,6 @@ class _Reading:
     def _follow(self, some: list[ast.stmt], source: str) -> None:
         lines = source.encode().splitlines()
         for statement in some:
-            mentioned = {*_names(statement), *_bound(statement)}
             match statement:
                 case ast.Assign(targets=[ast.Name(id=name)], value=expression):
                     value = self._evaluated(expression)
@@ -108,12 +108,12 @@ class _Reading:
                         del self.entries[name.lower()][-1:]  # a step on the way, as in w = w / 2
                     self._set(name, _source(expression, lines), value)
                     if not isinstance(value, float):
-                        self._join(mentioned)
+                        self._join(statement)
                 case ast.Expr(value=ast.Call(func=ast.Name(id="print"))):
                     self._alter(statement, _source(statement, lines))
                 case _:
                     self._alter(statement, _source(statement, lines))
-                    self._join(mentioned)
+                    self._join(statement)
 
     def _evaluated(self, expression: ast.expr) -> Any:
         try:
@@ -131,7 +131,8 @@ class _Reading:
         for name in dict.fromkeys([*_bound(code), *changed]):
             self._set(name, written, Fault(BY_CODE))
 
-    def _join(self, mentioned: set[str]) -> None:
+    def _join(self, statement: ast.stmt) -> None:
+        mentioned = {*_names(statement), *_bound(statement)}
         names = {
             name for name in mentioned & self._values.keys() if not isinstance(self._values[name], float)
         }

@@ -8,10 +8,10 @@
 from dataclasses import dataclass, replace
 
 from svmcourse.teach.marking.decisions import EARLIER, LATER, WHOLE, Decisions, Row
-from svmcourse.teach.marking.outcomes import BLANK, ELSEWHERE, Outcome, Outcomes, outcomes_of
+from svmcourse.teach.marking.outcomes import BLANK, ELSEWHERE, Marker, Outcome, Outcomes
 from svmcourse.teach.marking.received import HandIn
-from svmcourse.teach.record import Json, Record, holder, out_of, parts
-from svmcourse.teach.sheets import printed_lines
+from svmcourse.teach.marking.submissions import Submission
+from svmcourse.teach.record import Json, holder, out_of, parts
 
 BY_HAND = "Your instructor marked it."
 SET_BEFORE = "Its mark was set by hand for an earlier hand-in."
@@ -50,11 +50,11 @@ class Attempt:
 class Marked:
     """One student's standing. `questions` are the rows that the instructor has still to fill in."""
 
-    def __init__(self, record: Record, student: str, hand_ins: list[HandIn], decisions: Decisions) -> None:
-        self.student, self.sheet = student, record.sheets[student]
+    def __init__(self, marker: Marker, student: str, hand_ins: list[HandIn], decisions: Decisions) -> None:
+        self.student, self.sheet = student, marker.record.sheets[student]
         self.holder = holder(student, self.sheet)
         self.parts: dict[str, Json] = {part["name"]: part for part in parts(self.sheet)}
-        self.attempts = self._attempts(hand_ins, printed_lines(record, student), decisions)
+        self.attempts = self._attempts(hand_ins, marker, decisions)
         self.in_force = _in_force(self.attempts, decisions)
         # Of equals, `max` takes the first, which is here the latest.
         self.counted = max(reversed(self.in_force), key=lambda one: (one.total, bool(one.outcomes)))
@@ -77,16 +77,16 @@ class Marked:
         return notebook.file if notebook else ""
 
     @property
-    def unread(self) -> list[str]:
-        """Each file that is not a notebook of theirs, and why."""
+    def unread(self) -> list[Submission]:
+        """Each file that is not a notebook of theirs."""
         others = (file for one in self.attempts for file in one.hand_in.others)
-        return list(dict.fromkeys(f"{file.file} {file.fault}" for file in others))
+        return list({(file.file, file.fault): file for file in others}.values())
 
     @property
     def notes(self) -> list[str]:
         """What keeps the status from being plain "marked"."""
         if self.total is None:
-            return [f"not marked: {file}" for file in self.unread] or ["missing"]
+            return [f"not marked: {file.complaint}" for file in self.unread] or ["missing"]
         notes = []
         if self.counted.blank:
             notes.append("blank: the sheet has no answers, so it may not have been saved")
@@ -116,11 +116,11 @@ class Marked:
     def _row(self, hand_in: HandIn, why: str) -> Row:
         return Row(self.student, self.sheet["name"], why=why, file=hand_in.names)
 
-    def _attempts(self, hand_ins: list[HandIn], printed: set[str], decisions: Decisions) -> list[Attempt]:
+    def _attempts(self, hand_ins: list[HandIn], marker: Marker, decisions: Decisions) -> list[Attempt]:
         attempts: list[Attempt] = []
         overruled: set[str] = set()  # parts whose mark was set by hand, where nobody had asked
         for hand_in in hand_ins:
-            outcomes = outcomes_of(hand_in, self.sheet, printed)
+            outcomes = marker.outcomes(self.student, hand_in)
             rows = {name: row for name in self.parts if (row := decisions.about(hand_in.key, name))}
             if rows and not outcomes:
                 outcomes = dict.fromkeys(self.parts, Outcome(hand_in.names, None, ELSEWHERE))

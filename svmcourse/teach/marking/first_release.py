@@ -35,8 +35,9 @@ def upgraded(batches: list[list[Json]], owners: Owners) -> list[Batch]:
     real = [[file for file in batch if not trial(file)] for batch in batches]
     has_own = any(not file["fault"] and not anothers(file) for batch in real for file in batch)
     kept = [[file for file in batch if not (has_own and anothers(file))] for batch in real]
+    fields = "file", "student", "cells", "fault", "remedy"
     return [
-        [Submission(file["file"], n, "", file["student"], file["cells"], file["fault"]) for file in batch]
+        [Submission(time=n, digest="", **{name: file[name] for name in fields}) for file in batch]
         for n, batch in enumerate(kept)
         if batch
     ]

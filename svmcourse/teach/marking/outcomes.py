@@ -7,7 +7,9 @@ import numpy as np
 
 from svmcourse.teach.marking.answers import Entry, read_answers
 from svmcourse.teach.marking.received import HandIn
-from svmcourse.teach.record import Json, restored_part
+from svmcourse.teach.marking.submissions import Submission
+from svmcourse.teach.record import Json, Record, restored_part
+from svmcourse.teach.sheets import printed_lines
 from svmlib.exercises.answers import Fault
 from svmlib.exercises.problems.problem import Part, diagnose
 
@@ -32,12 +34,27 @@ class Outcome:
 Outcomes = dict[str, Outcome]  # by the part's name
 
 
-def outcomes_of(hand_in: HandIn, sheet: Json, printed: set[str]) -> Outcomes:
-    """`printed` holds the sheet's own lines. Without a notebook there are no outcomes."""
-    if not hand_in.notebook:
-        return {}
-    answers, notes = read_answers(hand_in.notebook.cells, sheet, printed)
-    elsewhere = " | ".join([*(file.file for file in hand_in.others), *notes])[:LONGEST_QUOTE]
+class Marker:
+    """Marks a hand-in once, however often it is asked about."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self._marked: dict[tuple[str, str], Outcomes] = {}
+
+    def outcomes(self, student: str, hand_in: HandIn) -> Outcomes:
+        """A copy, which the caller may change. Without a notebook there are no outcomes."""
+        if not hand_in.notebook:
+            return {}
+        if (key := (hand_in.key, hand_in.names)) not in self._marked:
+            sheet, printed = self.record.sheets[student], printed_lines(self.record, student)
+            self._marked[key] = _outcomes(hand_in.notebook, hand_in.others, sheet, printed)
+        return dict(self._marked[key])
+
+
+def _outcomes(notebook: Submission, others: list[Submission], sheet: Json, printed: set[str]) -> Outcomes:
+    """`printed` holds the sheet's own lines."""
+    answers, notes = read_answers(notebook.cells, sheet, printed)
+    elsewhere = " | ".join([*(file.file for file in others), *notes])[:LONGEST_QUOTE]
     blank = Outcome(elsewhere, None, ELSEWHERE) if elsewhere else Outcome("", 0, BLANK)
     outcomes: Outcomes = {}
     for problem in sheet["problems"]:

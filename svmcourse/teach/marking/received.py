@@ -53,10 +53,18 @@ def load(out: Path, student: str) -> list[list[Json]]:
     try:
         batches = json.loads(path.read_bytes())
         if all({"file", "cells", "fault"} <= file.keys() for batch in batches for file in batch):
-            return batches
+            return [[*map(_with_remedy, batch)] for batch in batches]
     except (ValueError, TypeError, AttributeError):
         pass
     raise Refusal(f"{path} is damaged. Delete it, and mark that student's work again.")
+
+
+def _with_remedy(file: Json) -> Json:
+    """An earlier release stored the remedy as the end of the fault. The same file must still be the same."""
+    if "remedy" in file:
+        return file
+    fault, _, remedy = file["fault"].partition(", so ")
+    return file | {"fault": fault, "remedy": remedy}
 
 
 def updated(batches: list[Batch], files: list[Submission]) -> list[Batch]:

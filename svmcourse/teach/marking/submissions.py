@@ -30,6 +30,7 @@ INLINE_PICTURE = re.compile(r"base64,[\w+/=]+")
 class Submission:
     """One file. `student` is "" if it is nobody's, and `fault` says why it has no `cells` to mark.
 
+    `remedy` is what to do about that, if the student has no other file.
     `digest` identifies what `cells` leaves out: a notebook's pictures, or the whole of any other file.
     """
 
@@ -39,6 +40,11 @@ class Submission:
     student: str = ""
     cells: list[str] = field(default_factory=list)
     fault: str = ""
+    remedy: str = ""
+
+    @property
+    def complaint(self) -> str:
+        return f"{self.file} {self.fault}" + f", so {self.remedy}" * bool(self.remedy)
 
     def same_as(self, other: "Submission") -> bool:
         """Whether they hold the same. A file stored by the first release has no digest."""
@@ -74,9 +80,10 @@ def _filed(found: Submission, owners: Owners) -> Submission:
     others = owners.others(found.file, found.student)
     if not others:
         return found
-    fault = f"is the sheet of {found.student}, under another's name" if found.student else found.fault
+    if found.student:
+        found = replace(found, fault=f"is the sheet of {found.student}, under another's name", remedy="")
     student = _only(set.intersection(*others))
-    return Submission(found.file, found.time, digest(found.digest, found.cells), student, fault=fault)
+    return replace(found, digest=digest(found.digest, found.cells), student=student, cells=[])
 
 
 def _only(students: set[str]) -> str:
@@ -91,20 +98,19 @@ def _read(file: File, students: dict[str, str]) -> Submission:
     holders = [students[code] for code in codes if code in students]
     student = holders[0] if holders else ""
 
-    def unread(fault: str) -> Submission:
-        return Submission(
-            file.name, file.time, hashlib.sha256(file.raw).hexdigest()[:12], student, fault=fault
-        )
+    def unread(fault: str, remedy: str = "") -> Submission:
+        whole = hashlib.sha256(file.raw).hexdigest()[:12]
+        return Submission(file.name, file.time, whole, student, fault=fault, remedy=remedy)
 
     if file.fault:
-        return unread(file.fault)
+        return unread(file.fault, file.remedy)
     if len(file.raw) > LARGEST_FILE:
         return unread(f"is larger than {LARGEST_FILE // 10**6} MB")
     try:
         cells = json.loads(file.raw)["cells"]
         texts, pictures = [*map(_text, cells)], [picture for cell in cells for picture in _pictures(cell)]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        return unread(_not_a_notebook(file))
+        return unread(*_not_a_notebook(file))
     if len(holders) > 1:
         return unread(f"mixes the sheets of {' and '.join(holders)}")
     if not holders:
@@ -129,11 +135,12 @@ def _pictures(cell: Json) -> list[str]:
     return stored + INLINE_PICTURE.findall("".join(cell["source"]))
 
 
-def _not_a_notebook(file: File) -> str:
+def _not_a_notebook(file: File) -> tuple[str, str]:
+    """The fault, and its remedy."""
     suffix = ".pdf" if file.raw.startswith(b"%PDF") else PurePosixPath(file.name).suffix.lower()
     if not file.raw:
-        return "is empty"
+        return "is empty", ""
     if suffix == ".ipynb" or re.match(rb'\W*"cells"', file.raw):
-        return "is broken: the notebook is cut short or damaged"
+        return "is broken: the notebook is cut short or damaged", ""
     kind = f"a {suffix[1:].upper()} file, and " if suffix else ""
-    return f"is {kind}not a notebook, so ask for the .ipynb file or mark it by hand"
+    return f"is {kind}not a notebook", "ask for the .ipynb file or mark it by hand"

@@ -27,6 +27,7 @@ class File(NamedTuple):
     time: float
     raw: bytes = b""
     fault: str = ""
+    remedy: str = ""
 
 
 def unpack(handed_in: Path) -> Iterator[File]:
@@ -74,7 +75,9 @@ def _in_own_archive(file: File) -> list[File]:
     except UNREADABLE as error:
         return [file._replace(fault=f"cannot be opened ({error})")]
     if not 0 < (count := len(_entries(archive))) <= MOST_ZIPPED:
-        return [file._replace(fault=f"holds {count} files, so unpack the sheet yourself if it is there")]
+        return [
+            file._replace(fault=f"holds {count} files", remedy="unpack the sheet yourself if it is there")
+        ]
     return list(_in_archive(archive, file.name, file.time))
 
 
