@@ -3,12 +3,18 @@
 import re
 from dataclasses import dataclass, field
 
+from svmlib import Refusal
 from svmlib.cells.reading import Sheet
 
 CANVAS, GRADEBOOK, WORKSHEET = "Canvas", "Moodle's gradebook", "Moodle's grading worksheet"
 CANVAS_COLUMNS = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section")
 MOODLE_IDS = ("ID number", "Email address", "Username")
 TEST_LOGIN = re.compile(r"[0-9a-f]{40}")  # Canvas invents one for its test student, in any language
+WORKSHEET_COLUMNS = 7  # at least
+PARTICIPANT = re.compile(r"\D{3,}\d+")
+IN_ENGLISH = (
+    "Set your own language there to English, download it again, and keep English to upload the marks."
+)
 
 Cells = dict[str, str]  # a row, by heading
 
@@ -47,7 +53,21 @@ def read_export(sheets: list[Sheet]) -> Export | None:
         return Export(WORKSHEET, {n: _participant(cells) for n, cells in rows.items()})
     if "First name" in header and {"Institution", "Last downloaded from this course"} & header:
         return Export(GRADEBOOK, {n: _moodle_user(cells) for n, cells in rows.items()})
+    if _is_a_worksheet([row for row in body if any(row)]):
+        raise Refusal(
+            f"This seems to be Moodle's grading worksheet in another language. {IN_ENGLISH} "
+            "If it is a list of your own, keep only its columns of IDs and names."
+        )
     return None
+
+
+def _is_a_worksheet(body: list[list[str]]) -> bool:
+    """In any language. Its first heading may be "ID", above numbers that no student knows."""
+    columns = [set(column) for column in zip(*body)]
+    if len(columns) < WORKSHEET_COLUMNS or not all(PARTICIPANT.fullmatch(cell) for cell in columns[0]):
+        return False
+    has_a_maximum = any(len(cells) == 1 and re.fullmatch(r"\d+([.,]0+)?", min(cells)) for cells in columns)
+    return has_a_maximum and any("-" in cells for cells in columns)  # in place of a date
 
 
 def _canvas(rows: dict[int, Cells]) -> Export:

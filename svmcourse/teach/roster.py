@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from svmcourse.teach.exports import CANVAS, Cells, Export, Student, read_export
+from svmcourse.teach.exports import CANVAS, IN_ENGLISH, Cells, Export, Student, read_export
 from svmlib import Refusal
 from svmlib.cells.layout import Layout, filled, find_table, without_notes
 from svmlib.cells.reading import Cell, Row, Sheet, read_cells
@@ -136,8 +136,8 @@ def _table(file: str, sheets: list[Sheet]) -> tuple[Layout, int]:
         if headings:
             return layout, layout.header.index(headings[0])
     raise Refusal(
-        f"{file} has no column 'id'. Put that heading above the students' IDs, or give Canvas's or Moodle's "
-        "export with its headings in English."
+        f"{file} has no column 'id'. Put that heading above the students' IDs. If it is Canvas's or Moodle's "
+        f"export, its headings must be in English. {IN_ENGLISH}"
     )
 
 

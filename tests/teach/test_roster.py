@@ -14,10 +14,17 @@ from svmlib import Refusal
         ("Student ID,ID number\n1,2\n", "'Student ID' and 'ID number'"),
         ("id,name\n1.23457E+11,A\n", "spreadsheet rounded"),
         ("id,name\n7,A\n", "made for 007"),
+        ("Vorname,Nachname,ID-Nummer,Institution\nA,B,1,\n", "Set your own language"),
+        (
+            "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n"
+            'Teilnehmer/in3,A,a@example.com,Keine Abgabe,,"100,00",Ja,-,-\n'
+            'Teilnehmer/in12,B,b@example.com,Keine Abgabe,,"100,00",Ja,-,-\n',
+            "worksheet in another language. Set your own language",
+        ),
     ],
 )
 def test_a_doubtful_roster_is_refused(tmp_path, text, message):
-    (path := tmp_path / "roster.csv").write_text(text)
+    (path := tmp_path / "roster.csv").write_text(text, "utf-8-sig")
     with pytest.raises(Refusal, match=message):
         read_roster(path, ["007"])
 
