@@ -1,5 +1,6 @@
 """`svm-teach homework`: a different sheet for each student."""
 
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from tqdm import tqdm
 from svmcourse.files import write_whole
 from svmcourse.teach import pages
 from svmcourse.teach.class_file import class_file
-from svmcourse.teach.record import Json, holder, open_record, out_of, parts
+from svmcourse.teach.record import Json, Record, holder, open_record, out_of, parts
 from svmcourse.teach.roster import STORE, Roster, file_name, read_roster
 from svmcourse.teach.selection import Selection
 from svmcourse.teach.sheets import INSTRUCTIONS, notebook
@@ -28,7 +29,19 @@ def set_homework(roster_file: Path, out: Path, selection: Selection, title: str 
     new = record.add(roster.names)
     record.save(out / RECORD)  # first, so that no sheet can exist without its answers
     write_whole(out / STORE, roster.stored())
-    write_whole(out / "class.html", class_file(record, roster))
+    with ThreadPoolExecutor(1) as beside:  # it mostly compresses and hashes, which can use a second core
+        for_the_class = beside.submit(class_file, record, roster)
+        _write_sheets(record, out)
+        write_whole(out / "class.html", for_the_class.result())
+    sheet = next(reversed(record.sheets.values()))
+    print(f"Sheets in {out / 'sheets'}: {len(new)} new, {len(record.sheets) - len(new)} unchanged.")
+    print(f"Each has {out_of(parts(sheet))} marks, on {', '.join(record.families)}.")
+    if left := [student for student in record.sheets if student not in roster.students]:
+        print(f"No longer on the roster, but kept: {', '.join(left)}.")
+    print(f"Post {out / 'class.html'}. Back up {out / RECORD}, and keep it and solved/ private.")
+
+
+def _write_sheets(record: Record, out: Path) -> None:
     printable = []
     for student, sheet in tqdm(record.sheets.items(), "Writing sheets", unit=" sheets", leave=False):
         for folder in out / "sheets", out / "solved":
@@ -37,11 +50,6 @@ def set_homework(roster_file: Path, out: Path, selection: Selection, title: str 
                 write_whole(path, notebook(record, student, solved=folder.name == "solved"))
         printable.append(_printable(record.title, student, sheet))
     write_whole(out / "sheets.html", pages.page(record.title, printable))
-    print(f"Sheets in {out / 'sheets'}: {len(new)} new, {len(record.sheets) - len(new)} unchanged.")
-    print(f"Each has {out_of(parts(sheet))} marks, on {', '.join(record.families)}.")
-    if left := [student for student in record.sheets if student not in roster.students]:
-        print(f"No longer on the roster, but kept: {', '.join(left)}.")
-    print(f"Post {out / 'class.html'}. Back up {out / RECORD}, and keep it and solved/ private.")
 
 
 def _printable(title: str, student: str, sheet: Json) -> str:

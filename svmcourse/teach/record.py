@@ -68,7 +68,8 @@ class Record:
         numbers = range(1, len(self.families) + 1)
         # Each process keeps its own problems varied. More than two would let overlaps add up unseen.
         processes = 2 if len(new) * len(numbers) > MANY_PROBLEMS else 1
-        shares = (delayed(self._draw)(new, numbers[k::processes], thorough) for k in range(processes))
+        dealt = sorted(numbers, key=self._has_picture) if processes > 1 else [*numbers]  # those take longest
+        shares = (delayed(self._draw)(new, dealt[k::processes], thorough) for k in range(processes))
         drawn = ChainMap(*Parallel(processes)(shares))
         for who in new:
             problems = [drawn[who, number] for number in numbers]
@@ -77,7 +78,11 @@ class Record:
             self.sheets[who]["name"] = name or self.sheets[who].get("name", "")
         return new
 
-    def _draw(self, new: list[str], numbers: range, thorough: bool) -> dict[tuple[str, int], Json]:
+    def _has_picture(self, number: int) -> bool:
+        problem, _ = next(self._candidates("", number, self.families[number - 1]))
+        return bool(problem.sketch)
+
+    def _draw(self, new: list[str], numbers: list[int], thorough: bool) -> dict[tuple[str, int], Json]:
         """The problems with these numbers, for each new holder."""
         variety = Variety(len(self.sheets) + len(new))
         for (who, sheet), number in product(self.sheets.items(), numbers):

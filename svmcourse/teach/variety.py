@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 from svmlib.exercises.problems.notation import typed
@@ -9,11 +10,19 @@ from svmlib.exercises.problems.problem import Part, Problem
 
 MOST_DRAWS = 300  # for one problem
 DRAWS_SHARED = 200  # the larger a class, the less one more draw can help, and the longer it takes
-DRAWS_IN_ALL = 900  # for one problem over a whole class, so that its first sheets do not take long
-FEWEST_DRAWS = 3
+DRAWS_IN_ALL = 450  # for one problem over a whole class, so that its first sheets do not take long
+SPARES = 4  # drawing is slow, so the best of those passed over are offered to the next sheets
+MOST_OFFERS = 9  # of one spare
 
 Answers = list[tuple[str, int]]  # each part's answer as it is typed, and its marks
 Stream = Iterator[tuple[Problem, list[Part]]]  # problems to choose from, each with the parts that are set
+
+
+@dataclass
+class Option:
+    problem: Problem
+    answers: Answers
+    offers: int = 0
 
 
 class Variety:
@@ -23,6 +32,7 @@ class Variety:
         self._even_share = DRAWS_IN_ALL // max(sheets, 1)
         self._holders: dict[tuple[int, int, str], list[str]] = defaultdict(list)
         self._wholes: dict[int, Counter[str]] = defaultdict(Counter)
+        self._spares: dict[int, list[Option]] = defaultdict(list)
 
     def note(self, who: str, number: int, answers: Answers) -> None:
         self._wholes[number][str(answers)] += 1
@@ -33,25 +43,36 @@ class Variety:
         """One problem from each stream of candidates. To be `thorough` takes too long for a large class."""
         chosen, shared = [], Counter[str]()  # for each other holder, the marks that copying them would earn
         for number, stream in candidates.items():
-            useful = DRAWS_SHARED // (1 + self._wholes[number].total())
-            fair_share = max(FEWEST_DRAWS, min(useful, self._even_share))
-            options: list[tuple[int, int, int, Problem, Answers, Counter[str]]] = []
-            for problem, parts in islice(stream, MOST_DRAWS):
-                answers = [(typed(part.answer), part.marks) for part in parts]
-                more = self._shared(number, answers)
-                # The cube makes one large overlap count for more than many small ones.
-                cost = sum((shared[other] + marks) ** 3 - shared[other] ** 3 for other, marks in more.items())
-                options.append(
-                    (self._wholes[number][str(answers)], cost, len(options), problem, answers, more)
-                )
-                repeats, cost, *_ = min(options)
-                if not cost or not thorough and len(options) >= fair_share * (10 if repeats else 1):
-                    break
-            *_, problem, answers, more = min(options)
-            self.note(who, number, answers)
-            shared.update(more)
-            chosen.append(problem)
+            best, *rest = self._ranked(number, stream, shared, thorough)
+            for option in rest:
+                option.offers += 1
+            self._spares[number] = [option for option in rest if option.offers < MOST_OFFERS][:SPARES]
+            shared.update(self._shared(number, best.answers))
+            self.note(who, number, best.answers)
+            chosen.append(best.problem)
         return chosen
+
+    def _ranked(self, number: int, stream: Stream, shared: Counter[str], thorough: bool) -> list[Option]:
+        """The spares and some new problems, with the best first."""
+        options = self._spares[number]
+        costs = [self._cost(number, option.answers, shared) for option in options]
+        useful = DRAWS_SHARED // (1 + self._wholes[number].total())
+        fair_share = max(1, min(useful, self._even_share))
+        for draws, (problem, parts) in enumerate(islice(stream, MOST_DRAWS), 1):
+            options.append(Option(problem, [(typed(part.answer), part.marks) for part in parts]))
+            costs.append(self._cost(number, options[-1].answers, shared))
+            repeats, overlap = min(costs)
+            enough = len(options) > SPARES and draws >= fair_share * (10 if repeats else 1)
+            if not overlap or (enough and not thorough):
+                break
+        return [options[k] for k in sorted(range(len(options)), key=costs.__getitem__)]
+
+    def _cost(self, number: int, answers: Answers, shared: Counter[str]) -> tuple[int, int]:
+        """How many sheets have all these answers, and how much they would add to what copying earns."""
+        more = self._shared(number, answers)
+        # The cube makes one large overlap count for more than many small ones.
+        overlap = sum((shared[other] + marks) ** 3 - shared[other] ** 3 for other, marks in more.items())
+        return self._wholes[number][str(answers)], overlap
 
     def _shared(self, number: int, answers: Answers) -> Counter[str]:
         shared = Counter[str]()

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from svmlib.exercises.problems.dice import Dice, exact, require, tidy
 from svmlib.exercises.problems.notation import ALPHA, LAMBDA, added, affine, combination, factor, squared, tex
 from svmlib.exercises.problems.problem import Part, Problem
@@ -79,9 +81,10 @@ def kkt(dice: Dice) -> Problem:
     rows = [dice.turned((1, 1), (1, 2), (1, 3), (0, 1)) for _ in range(2)]
     require(rows[0][0] * rows[1][1] != rows[0][1] * rows[1][0])
     multipliers = dice.shuffled([dice.held(range(1, 11)), dice.case(0, dice.integer(1, 4))])
-    A, alpha, centre = exact(rows), exact(multipliers), exact([dice.nonzero(7), dice.nonzero(7)])
-    x = centre - alpha @ A / 2
-    require(all(x) and abs(x).max() <= 5)
+    middle = [dice.nonzero(7), dice.nonzero(7)]
+    twice_x = 2 * np.array(middle) - np.dot(multipliers, rows)  # whole numbers, since most draws fail here
+    require(all(0 < abs(twice) <= 10 for twice in twice_x))
+    A, alpha, centre, x = exact(rows), exact(multipliers), exact(middle), exact(twice_x.tolist()) / 2
     r = A @ x + exact([0 if a else dice.integer(1, 3) for a in alpha])
     tidy(*r, denominator=1)
     at_centre, value = A @ centre - r, (x - centre) @ (x - centre)

@@ -98,8 +98,9 @@ def sum_of_bumps(dice: Dice) -> Problem:
 
 
 def centring(dice: Dice) -> Problem:
-    features = exact([[dice.integer(-2, 4) for _ in range(3)] for _ in range(3)])
-    require(all(total % 3 == 0 for total in features.sum(axis=0)))  # so that every mean is a whole number
+    rows = [[dice.integer(-2, 4) for _ in range(3)] for _ in range(3)]
+    require(all(sum(column) % 3 == 0 for column in zip(*rows)))  # so that every mean is a whole number
+    features = exact(rows)
     K = features @ features.T
     means = K.sum(axis=1) / 3
     overall = means.sum() / 3

@@ -8,6 +8,7 @@ from functools import cache
 from PIL import Image
 
 from svmlib import Model
+from svmlib.exercises.problems.paper import QUICK
 from svmlib.plots import figure, plane, points, style, surface
 
 Models = Callable[[int], Sequence[Model]]  # from the number of a data set
@@ -30,7 +31,7 @@ def png(models: Models, data_set: int, order: tuple[int, ...], letters: str, mar
     for box, index in zip(boxes, order):
         picture.paste(drawn.crop(boxes[index]), box[:2])
     file = io.BytesIO()
-    picture.save(file, "png")
+    picture.save(file, "png", compress_level=QUICK)
     return file.getvalue()
 
 

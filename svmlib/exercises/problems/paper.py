@@ -11,6 +11,7 @@ from PIL import Image
 from svmlib.plots import figure, graph, key, marks, points, style
 from svmlib.plots.panels import with_palette
 
+QUICK = 3  # compresses in a third of the usual time, to a file that is a fifth larger
 LOOKS = {
     "sample": style.SAMPLE,
     "ring": style.FREE | {"ms": 17},
@@ -29,7 +30,7 @@ def png(reach: int, X: list, y: list, line: list, ringed: list, boxed: list) -> 
     for mark, at in stamps:
         paper.stamp(picture, mark, at)
     file = io.BytesIO()
-    picture.quantize(palette=paper.palette, dither=Image.Dither.NONE).save(file, "png")
+    picture.quantize(palette=paper.palette, dither=Image.Dither.NONE).save(file, "png", compress_level=QUICK)
     return file.getvalue()
 
 

@@ -17,11 +17,13 @@ from svmlib.exercises.problems.notation import menu
 from svmlib.exercises.problems.sketch import Drawing, Sketch
 from svmlib.exercises.runner import MORE_DIGITS, Proof
 
+SOFT_BREAK = re.compile(r"\n(?<!\n\n)(?!\n|\||- )")  # not by a blank line, a table's row or a list's item
+
 
 def _unwrapped(text: str) -> str:
     """Markdown with each paragraph on one line, since a line break can split a formula."""
     lines = "\n".join(line.strip() for line in text.strip().splitlines())
-    return re.sub(r"(?<!\n)\n(?!\n|\||- )", " ", lines)
+    return SOFT_BREAK.sub(" ", lines)
 
 
 def _plain(value: Any) -> Any:
