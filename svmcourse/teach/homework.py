@@ -1,9 +1,9 @@
 """`svm-teach homework`: a different sheet for each student."""
 
-from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 
+from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from svmcourse.files import write_whole
@@ -29,10 +29,9 @@ def set_homework(roster_file: Path, out: Path, selection: Selection, title: str 
     new = record.add(roster.names)
     record.save(out / RECORD)  # first, so that no sheet can exist without its answers
     write_whole(out / STORE, roster.stored())
-    with ThreadPoolExecutor(1) as beside:  # it mostly compresses and hashes, which can use a second core
-        for_the_class = beside.submit(class_file, record, roster)
-        _write_sheets(record, out)
-        write_whole(out / "class.html", for_the_class.result())
+    writing = delayed(_write_sheets)(record, out), delayed(class_file)(record, roster)
+    _, for_the_class = Parallel(record.processes(len(record.sheets)))(writing)
+    write_whole(out / "class.html", for_the_class)
     sheet = next(reversed(record.sheets.values()))
     print(f"Sheets in {out / 'sheets'}: {len(new)} new, {len(record.sheets) - len(new)} unchanged.")
     print(f"Each has {out_of(parts(sheet))} marks, on {', '.join(record.families)}.")

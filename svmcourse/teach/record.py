@@ -27,7 +27,7 @@ from svmlib.exercises.problems.problem import Part, Problem
 from svmlib.exercises.problems.sketch import Drawing, Sketch
 
 VERSION = 2
-MANY_PROBLEMS = 2000  # enough to repay starting a second process
+MANY_PROBLEMS = 500  # enough to repay starting a second process
 
 Json = dict[str, Any]
 
@@ -66,8 +66,7 @@ class Record:
         """Draw a sheet for each holder who has none, and return those holders."""
         new = [who for who in names if who not in self.sheets]
         numbers = range(1, len(self.families) + 1)
-        # Each process keeps its own problems varied. More than two would let overlaps add up unseen.
-        processes = 2 if len(new) * len(numbers) > MANY_PROBLEMS else 1
+        processes = self.processes(len(new))
         dealt = sorted(numbers, key=self._has_picture) if processes > 1 else [*numbers]  # those take longest
         shares = (delayed(self._draw)(new, dealt[k::processes], thorough) for k in range(processes))
         drawn = ChainMap(*Parallel(processes)(shares))
@@ -77,6 +76,10 @@ class Record:
         for who, name in names.items():
             self.sheets[who]["name"] = name or self.sheets[who].get("name", "")
         return new
+
+    def processes(self, sheets: int) -> int:
+        """Each keeps its own problems varied, so more than two would let overlaps add up unseen."""
+        return 2 if sheets * len(self.families) > MANY_PROBLEMS else 1
 
     def _has_picture(self, number: int) -> bool:
         problem, _ = next(self._candidates("", number, self.families[number - 1]))
