@@ -1,5 +1,6 @@
 """A part's answer, in the forms that a platform can mark: choices, a list of points, or numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import cache
@@ -18,9 +19,6 @@ from svmlib.exercises.tolerance import ACCURATE, NOISE, UNSEEN, ZERO, agree
 HOW_TO_TYPE = (
     "*Type a whole number exactly. Round any other to three significant digits, with no zeros at the end, "
     "as in -0.667 or 0.25. Never type a fraction. A part earns all its marks or none.*"
-)
-HOW_TO_LIST = (
-    "*Type the numbers in increasing order, with commas between them. If there are none, type none.*"
 )
 DIGITS = 7  # of an answer, as a platform is given it
 
@@ -135,22 +133,29 @@ def choices(part: Part) -> list[Choice]:
 def room(part: Part) -> str:
     """Markdown that says what to type, with the part's one box."""
     if isinstance(part.answer, set):
-        return f"{menu(part.choices)}\n\n{HOW_TO_LIST}\n\nAnswer: {BOX}"
+        return f"{_how_to_list(part.choices)}\n\nAnswer: {BOX}"
     if part.choices:
         return f"{menu(part.choices)}\n\nThe number of your choice: {BOX}"
     if not isinstance(part.answer, list):
         return f"Answer: {BOX}"
     count = len(entries(part.answer))
-    if part.form.startswith("[") and len(names := part.form.strip("[]").split(", ")) == count:
-        return f"Type {as_markdown(listed(names))}, in that order, with commas between them: {BOX}"
     order = "row by row" if np.ndim(part.answer) > 1 else "in order"
+    if part.form.startswith("["):
+        order = f"({as_markdown(part.form[1:-1])})"
     return f"Type the {count} numbers {order}, with commas between them: {BOX}"
+
+
+def _how_to_list(choices: Sequence[str]) -> str:
+    """The choices, if there are any, and how to type a set of them or of points."""
+    which = "the numbers of your choices" if choices else "the numbers"
+    how = f"Type {which} in increasing order, with commas between them. If there are none, type none."
+    return f"{menu(choices)}\n\n*{how}*"
 
 
 def to_be_listed(concept: Concept) -> tuple[str, set[int], str]:
     """A "select all" as text, its answer and its reasons. Tick boxes would earn part of its mark."""
     numbered = dict(enumerate(concept.choices, 1))
-    text = f"{concept.text}{menu(choice.text for choice in concept.choices)}\n\n{HOW_TO_LIST}"
+    text = concept.text + _how_to_list([choice.text for choice in concept.choices])
     reasons = (f"**{n}** is {'right' if one.right else 'wrong'}. {one.reason}" for n, one in numbered.items())
     return text, {n for n, one in numbered.items() if one.right}, "\n\n".join(reasons)
 
