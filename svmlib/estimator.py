@@ -16,10 +16,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .arrays import Array, Indices, Points, is_sparse, squared_lengths
 from .errors import Refusal
-from .fitting import fit
 from .inputs import as_bounds, as_new_points, as_training_points, column_names, in_order, is_table
 from .kernels import RBF, Kernel, Linear, Polynomial
 from .model import check_scores
+from .pairs import Pair, fit_pairs, rows_of_each_pair
 from .precomputed import Precomputed
 from .progress import with_progress
 from .solver.evaluator import TILE
@@ -111,13 +111,8 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):
         class_weight = self._class_weight(classes, index, weight)
         weight = as_bounds(1.0, weight * class_weight[index], len(index))
 
-        rows_of = _rows_of_each_pair(index, weight)
-        models = {}
-        with one_blas_thread():
-            for pair, rows in with_progress(rows_of.items(), "Pairs of classes", len(rows_of)):
-                models[pair] = fit(points[rows], index[rows], kernel, self.C, weight[rows])
-
-        self.models_ = models
+        rows_of = rows_of_each_pair(index, weight)
+        self.models_ = fit_pairs(points, index, kernel, self.C, weight, rows_of)
         self.classes_ = classes
         self.class_weight_ = class_weight
         self._only_class = int(index[weight > 0].min())  # it wins if no other class has weight
@@ -159,7 +154,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):
         return self._svc_sign * np.array(w)
 
     @property
-    def _pairs(self) -> list[tuple[int, int]]:
+    def _pairs(self) -> list[Pair]:
         return list(combinations(range(len(self.classes_)), 2))
 
     @property
@@ -221,7 +216,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):
         factors[has_weight] = totals.sum() / (has_weight.sum() * totals[has_weight])
         return factors
 
-    def _collect_support(self, X: Points, index: Indices, rows_of: dict[tuple[int, int], Indices]) -> None:
+    def _collect_support(self, X: Points, index: Indices, rows_of: dict[Pair, Indices]) -> None:
         """Lay out the support vectors as SVC does: by class, with a coefficient against each other class."""
         coefficients = np.zeros((len(self.classes_) - 1, len(index)))
         for (i, j), model in self.models_.items():
@@ -300,14 +295,6 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):
         if break_ties:  # squeezed into (−1/3, 1/3), the confidence can settle a tie but never overturn a vote
             votes += confidence / (3 * (np.abs(confidence) + 1))
         return votes.T
-
-
-def _rows_of_each_pair(index: Indices, weight: Array) -> dict[tuple[int, int], Indices]:
-    """Return the rows of each pair of classes, in their order in X. Rows of weight 0 are left out."""
-    has_weight = weight > 0
-    classes = np.unique(index[has_weight]).tolist()
-    members = {c: np.flatnonzero((index == c) & has_weight) for c in classes}
-    return {(i, j): np.sort(np.concatenate([members[i], members[j]])) for i, j in combinations(classes, 2)}
 
 
 def _variance(X: Points, weight: Array) -> float:

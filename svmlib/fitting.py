@@ -140,12 +140,13 @@ def _solve(
     """Pose a classifier's dual and solve it. `start_for` gives the warm start for that problem, or None."""
     # A kernel that is fitted by its features gains nothing from merging, and the caller's may take objects.
     repeats = find_repeats(X, y, bound) if type(kernel) is RBF else None
+    total_alpha = 2 * min(bound[y > 0].sum(), bound[y < 0].sum())  # at most, since the classes balance
     if repeats is None:
-        K = _gram(kernel, X)
+        K = _gram(kernel, X, total_alpha)
         problem = Problem(target=y, sign=y, bound=bound, size=K.size)
         start = start_for(problem)
         return find_optimum(K, problem, uniform_start(K, problem) if start is None else start)
-    K = _gram(kernel, X[repeats.first])
+    K = _gram(kernel, X[repeats.first], total_alpha)
     problem = Problem(target=y, sign=y, bound=bound, size=K.size[repeats.group])
     return optimum_of_merged(K, problem, repeats, start_for(problem))
 
@@ -173,8 +174,8 @@ def _centre(kernel: Kernel, X: Points) -> Array | float:
     return equal_shares.dot(X)  # quicker than mean()
 
 
-def _gram(kernel: Kernel, X: Points) -> Gram:
-    K = gram_of(evaluator_for(kernel), X)
+def _gram(kernel: Kernel, X: Points, total_alpha: float = np.inf) -> Gram:
+    K = gram_of(evaluator_for(kernel), X, total_alpha)
     check_positive_semi_definite(K)
     return K
 

@@ -38,6 +38,7 @@ class Evaluator:
     tile = 4 * TILE  # few calls, since each may have to prepare its arguments
     is_definite = False  # whether the kernel is known to be positive semi-definite
     is_linear = False
+    is_cheap = False  # whether to compute a few values again, and not pick them out of long cached rows
     worth_threads = np.inf  # someone else's kernel may not be safe in threads
     ulps = 1  # about how many units in the last place a value may be wrong by
     allowance = 1e-9  # the most that rounding can make K look indefinite, relative to its diagonal
@@ -53,6 +54,10 @@ class Evaluator:
         """Return kernel(A, B)."""
         return self.against(B)(A)
 
+    def rough_matrix(self, A: Points, B: Points) -> Array:
+        """Return kernel(A, B), right to the precision of float32 at least."""
+        return self.matrix(A, B)
+
     def diagonal(self, X: Points) -> Array:
         """Return k(x, x) for every point."""
         blocks = (self.matrix(X[rows], X[rows]) for rows in slices(X.shape[0], 64))
@@ -60,6 +65,10 @@ class Evaluator:
 
     def features(self, X: Points) -> Points | None:
         """Return φ(x) for every point, if that is cheaper to work with than K."""
+        return None
+
+    def sparse_half(self, X: Points, negligible: float) -> Points | None:
+        """Return a sparse U for which K = U + Uᵀ, if nearly all the entries of K are `negligible` or less."""
         return None
 
     def positions(self, X: Points) -> Array | None:

@@ -11,6 +11,7 @@ from ..arrays import Array, Indices, Points, dense, is_sparse, squared_lengths, 
 from ..errors import Refusal
 from .conjugate_gradients import ConjugateGradients
 from .evaluator import MOST_FEATURES, Evaluator, strips
+from .problem import EPS, TOLERANCE
 from .row_cache import RowCache
 from .systems import Banded, LowRank, System
 from .threads import for_each
@@ -23,8 +24,12 @@ TESTED_ROWS = 2000
 LARGEST_VALUE = 1e150
 # Rounding can make K slightly indefinite. A ridge of this share of the diagonal outweighs it.
 LEAST_RIDGE = 1e-14
-# Entries of K below this share of the ridge change a step little, so a band may leave them out.
+# Entries of K below this share of the ridge change a step little, so its system may leave them out.
 NEGLIGIBLE = 0.1
+# A band of this many entries takes 120 MB.
+MOST_IN_A_BAND = 15_000_000
+# The entries that a sparse K leaves out change no score by more than this, or than rounding does.
+LOST_FROM_A_SCORE = TOLERANCE / 5
 # Above this many points, conjugate gradients usually beat a factorisation.
 ITERATE_ABOVE = 300
 # A block of more points than this needs the memory of the cache, which would hold few of their rows anyway.
@@ -35,13 +40,17 @@ TALL = 80
 OVERFLOW = "The kernel's values overflow float64. Scale the features, or lower the degree or gamma."
 
 
-def gram_of(evaluator: Evaluator, X: Points) -> "Gram":
-    """Choose the cheapest way to hold K. A K that must be tested is needed whole in any case."""
+def gram_of(evaluator: Evaluator, X: Points, total_alpha: float = np.inf) -> "Gram":
+    """Choose the cheapest way to hold K, for multipliers that add up to `total_alpha` at most."""
     H = evaluator.features(X)
     if H is not None:
         return Features(evaluator, H)
-    most_stored = STORED_ROWS if evaluator.is_definite else TESTED_ROWS
-    return Stored(evaluator, X) if X.shape[0] <= most_stored else Cached(evaluator, X)
+    most_stored = STORED_ROWS if evaluator.is_definite else TESTED_ROWS  # a test needs all of K in any case
+    if X.shape[0] <= most_stored:
+        return Stored(evaluator, evaluator.matrix(X, X))
+    negligible = max(LOST_FROM_A_SCORE / max(total_alpha, 1.0), EPS / 2)
+    U = evaluator.sparse_half(X, negligible)
+    return Cached(evaluator, X) if U is None else Sparse(evaluator, X, U)
 
 
 class Gram:
@@ -86,6 +95,10 @@ class Gram:
         """Return a block of K."""
         raise NotImplementedError
 
+    def rough_entries(self, rows: Indices, columns: Indices) -> Array:
+        """Return a block of K, right to the precision of float32 at least."""
+        return self.entries(rows, columns)
+
     def times(self, beta: Array) -> Array:
         """Return Kβ."""
         support = beta.nonzero()[0]
@@ -109,20 +122,24 @@ class Gram:
         """Return the system for the rows and columns W, to be solved in the way that suits it."""
         if len(W) <= ITERATE_ABOVE:
             return System(self.entries(W, W), ridge)
-        width = self._bandwidth(W, ridge)
-        if width < len(W) / 3:
+        negligible = NEGLIGIBLE * min(ridge.min(), 1.0)
+        width = self._bandwidth(W, negligible)
+        if width < min(len(W) / 3, MOST_IN_A_BAND / len(W)):
             return Banded(self._band(W, width), ridge)
         if may_iterate:
-            A = self._upper_triangle(W, np.float32)
-            product = partial(ssymv, 1.0, A.T, lower=True)
-            return ConjugateGradients(product, A.diagonal(), ridge)
+            return self._iterative_system(W, ridge, negligible)
         return System(self._upper_triangle(W, np.float64), ridge)
 
-    def _bandwidth(self, W: Indices, ridge: Array) -> int:
+    def _iterative_system(self, W: Indices, ridge: Array, negligible: float) -> System:
+        """Return the system for conjugate gradients, which need the block only roughly."""
+        A = self._upper_triangle(W, np.float32)
+        product = partial(ssymv, 1.0, A.T, lower=True)
+        return ConjugateGradients(product, A.diagonal(), ridge)
+
+    def _bandwidth(self, W: Indices, negligible: float) -> int:
         """Return how many entries of a row, from the diagonal onwards, may be more than negligible."""
         if self.position is None:
             return len(W)
-        negligible = NEGLIGIBLE * min(ridge.min(), 1.0)
         distance = np.sqrt(-np.log(negligible))  # since k ≤ exp(−distance²)
         position = self.position[W]
         first_too_far = position.searchsorted(position + distance, "right")
@@ -142,20 +159,21 @@ class Gram:
     def _upper_triangle(self, W: Indices, dtype: type) -> Array:
         """Return the block for W. It is symmetric, so most entries below the diagonal are left unset."""
         A: Array = np.empty((len(W), len(W)), dtype)
+        entries = self.rough_entries if dtype is np.float32 else self.entries
 
         def fill(rows: slice) -> None:
-            A[rows, rows.start :] = self.entries(W[rows], W[rows.start :])
+            A[rows, rows.start :] = entries(W[rows], W[rows.start :])
 
         threaded = A.size / 2 > self.evaluator.worth_threads
-        for_each(fill, strips(len(W), max(1024, len(W)), self.evaluator.tile), threaded)
+        for_each(fill, strips(len(W), 2048, self.evaluator.tile), threaded)
         return A
 
 
 class Stored(Gram):
     """All of K in memory."""
 
-    def __init__(self, evaluator: Evaluator, X: Points) -> None:
-        self.K = evaluator.matrix(X, X)
+    def __init__(self, evaluator: Evaluator, K: Array) -> None:
+        self.K = K
         super().__init__(evaluator, self.K.diagonal())
 
     def combine(self, J: Indices, v: Array) -> Array:
@@ -184,18 +202,48 @@ class Cached(Gram):
         return total
 
     def entries(self, rows: Indices, columns: Indices) -> Array:
-        # RBF values are so cheap that it does not pay to pick a few of them out of long rows.
-        is_rbf = self.position is not None
         rows_are_long = self.cache.n > max(4 * len(columns), 2000)
-        if (is_rbf and rows_are_long) or not self.cache.holds(rows).all():
+        if (self.evaluator.is_cheap and rows_are_long) or not self.cache.holds(rows).all():
             return self.evaluator.matrix(self.X[rows], self.X[columns])
         return self.cache.entries(rows, columns)
+
+    def rough_entries(self, rows: Indices, columns: Indices) -> Array:
+        if self.cache.holds(rows).all():
+            return self.entries(rows, columns)
+        return self.evaluator.rough_matrix(self.X[rows], self.X[columns])
 
     def system(self, W: Indices, ridge: Array, may_iterate: bool) -> System:
         if len(W) > MOST_BESIDE_CACHE:
             self.cache.give_up()
         self.cache.fetch(W)
         return super().system(W, ridge, may_iterate)
+
+
+class Sparse(Gram):
+    """K = U + Uᵀ for a sparse U. This suits a narrow RBF kernel, for which most points need their row."""
+
+    def __init__(self, evaluator: Evaluator, X: Points, U: Points) -> None:
+        super().__init__(evaluator, evaluator.diagonal(X))
+        self.X = X
+        self.U = U
+        self.position = evaluator.positions(X)
+        self.batch = X.shape[0] // 2  # violators overshoot together only if they are neighbours
+        self.most_to_iterate = sys.maxsize
+
+    def combine(self, J: Indices, v: Array) -> Array:
+        spread = np.bincount(J, v, len(self.size)).astype(float)  # v in the places J, and 0 elsewhere
+        return self.U @ spread + spread @ self.U
+
+    def entries(self, rows: Indices, columns: Indices) -> Array:
+        return self.evaluator.matrix(self.X[rows], self.X[columns])
+
+    def _iterative_system(self, W: Indices, ridge: Array, negligible: float) -> System:
+        rows = self.U[W]
+        rows.data *= rows.data > negligible
+        rows.eliminate_zeros()
+        half = rows[:, W]
+        other_half = half.T
+        return ConjugateGradients(lambda v: half @ v + other_half @ v, np.ones(len(W)), ridge)
 
 
 class Features(Gram):

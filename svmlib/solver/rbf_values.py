@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import FEW_FEATURES, Array, Points, dense, is_sparse, squared_distances, squared_lengths
+from . import neighbours
 from .evaluator import TILE, WORTH_THREADS, Evaluator, strips
 
 # ‖x‖² + ‖z‖² − 2⟨x, z⟩ costs an RBF value about γ‖x‖² k(x, z) units in the last place. Allow this many.
@@ -14,6 +17,8 @@ LOST_ULPS = 8.0
 EXPONENT_ERROR = 2e-13
 # exp(−50) is as good as 0, and arithmetic is several times slower where it underflows.
 LEAST_EXPONENT = -50.0
+# Along a feature with less than this share of the variance, most points that look close are not.
+LEAST_SHARE = 0.3
 
 
 class RBFEvaluator(Evaluator):
@@ -22,21 +27,33 @@ class RBFEvaluator(Evaluator):
     tile = TILE
     worth_threads = WORTH_THREADS
     is_definite = True
+    is_cheap = True
 
     def against(self, B: Points) -> Callable[[Points], Array]:
         exponents = self._exponents_against(B)
 
         return lambda A: _exp_in_place(exponents(A))
 
+    def rough_matrix(self, A: Points, B: Points) -> Array:
+        exponent: NDArray[Any] = self._exponents(A, B).astype(np.float32)  # in which exp is much quicker
+        return _exp_in_place(exponent)
+
     def diagonal(self, X: Points) -> Array:
         return np.ones(X.shape[0])
+
+    def sparse_half(self, X: Points, negligible: float) -> Points | None:
+        if not neighbours.has_few_neighbours(self._exponents, X, negligible):
+            return None
+        return neighbours.sparse_half(self._exponents, X, negligible)
 
     def positions(self, X: Points) -> Array | None:
         """Use the widest feature, since two points are at least as far apart as they are along it."""
         if is_sparse(X):
             return None
-        sample = X[:: len(X) // 64 + 1]
-        widest = np.ptp(sample, axis=0).argmax()
+        variance = X[:: len(X) // 64 + 1].var(axis=0)
+        widest = variance.argmax()
+        if variance[widest] < LEAST_SHARE * variance.sum():
+            return None
         return self.kernel.gamma**0.5 * X[:, widest]
 
     def grid(self, x1: Array, x2: Array, X: Array, beta: Array) -> Array:
@@ -48,6 +65,9 @@ class RBFEvaluator(Evaluator):
             up = self.matrix(X[rows, 1:], x2[:, None])
             sums += (up.T * beta[rows]) @ across
         return sums
+
+    def _exponents(self, A: Points, B: Points) -> Array:
+        return self._exponents_against(B)(A)
 
     def _exponents_against(self, B: Points) -> Callable[[Points], Array]:
         """Return the function A -> −γ‖a − b‖², for every row a of A and every row b of B."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Array, Indices, Points, is_sparse, largest
-from .gram import Gram, Stored
+from .gram import Gram, Sparse, Stored
 from .problem import Iterate, Problem
 from .stopping import BY_HAND_SIZE
 
@@ -42,9 +42,9 @@ def uniform_start(K: Gram, P: Problem) -> Array | None:
     """Return a classifier's β with equal multipliers in each class, if that is near the optimum.
 
     It is when C is small or the kernel is narrow, since nearly every point is then a support vector.
-    Finding out takes all of K, so only a stored K is tried.
+    Finding out takes all of K, so it is tried only where that is at hand.
     """
-    if not isinstance(K, Stored) or len(P.sign) <= BY_HAND_SIZE or largest(P.bound) == np.inf:
+    if not isinstance(K, Stored | Sparse) or len(P.sign) <= BY_HAND_SIZE or largest(P.bound) == np.inf:
         return None
     # Put the lighter class at its bound, and scale the other down to match.
     positive_total = P.hi.dot(P.ones)

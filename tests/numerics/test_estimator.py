@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from svmlib import RBF, Refusal
+from svmlib import RBF, Refusal, fit
 from svmlib.estimator import SVMClassifier
 from svmlib.validation import validation_map
 
@@ -55,6 +55,21 @@ def test_each_pair_has_a_model():
     models = SVMClassifier().fit(X, y).models_
     assert list(models) == [(0, 1), (0, 2), (1, 2)]
     assert all(model.classes.tolist() == list(pair) for pair, model in models.items())
+
+
+@pytest.mark.parametrize("C", [0.01, 10])
+def test_pairs_that_share_kernel_values_get_the_models_of_separate_fits(C):
+    rng = np.random.default_rng(0)
+    y = rng.permutation(np.repeat([0, 1, 2, 3], [5, 40, 60, 700]))  # the last is too large to share
+    X, weight = rng.normal(size=(len(y), 5)) + y[:, None], rng.integers(0, 9, len(y)) / 3
+    for (i, j), model in SVMClassifier(C=C, gamma=0.3).fit(X, y, weight).models_.items():
+        rows = np.isin(y, [i, j]) & (weight > 0)
+        alone = fit(X[rows], y[rows], RBF(0.3), C, weight[rows])
+        for name in ("X", "y", "bound", "classes"):
+            assert_array_equal(getattr(model, name), getattr(alone, name))
+        assert_allclose(model.decision_function(X), alone.decision_function(X), atol=1e-6)
+        assert_allclose(model.scores, alone.scores, atol=1e-6)
+        assert model.kkt.residual < 1e-8
 
 
 @pytest.mark.parametrize("class_weight", [None, "balanced", {0: 3}], ids=str)

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.datasets import make_moons
+from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
+from sklearn.datasets import make_blobs, make_moons
 from threadpoolctl import threadpool_info
 
 from svmlib import RBF, Linear, Polynomial, Refusal, check_size, fit
@@ -104,6 +106,37 @@ def test_a_narrow_rbf_kernel_is_solved_exactly_in_a_band(monkeypatch, epsilon):
     case = Case(X, 2.0 * y - 1, RBF(100), 1.0, None, epsilon)
     assert check_model(case, case.fit())[0] == "solved"
     assert widths
+
+
+@pytest.mark.parametrize(
+    ("C", "epsilon"), [(1e-6, None), (0.01, None), (1e4, None), (np.inf, None), (1.0, 0.1), (1.0, 0.0)]
+)
+def test_a_narrow_rbf_kernel_is_solved_exactly_with_a_sparse_k(monkeypatch, C, epsilon):
+    held, Sparse = [], gram.Sparse
+    monkeypatch.setattr(gram, "Sparse", lambda *parts: held.append(Sparse(*parts)) or held[-1])
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(500, 5)), rng.choice([-1.0, 1.0], 500, p=[0.9, 0.1])
+    case = Case(X, y, RBF(12), C, rng.integers(1, 4, 500) / 2, epsilon)
+    cold = case.fit()
+    assert check_model(case, cold)[0] == "solved"
+    assert check_model(case, case.fit(warm_start=replace(case, C=1.0).fit()))[0] == "solved"
+    assert len(held) == 3
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+@pytest.mark.parametrize("total_alpha", [1e-3, 1e3, np.inf])
+def test_a_sparse_k_leaves_out_only_what_cannot_change_a_score(form, total_alpha):
+    X = np.random.default_rng(0).normal(size=(400, 5)) + 100
+    X[1::50] = X[::50]
+    K = gram.gram_of(evaluator_for(RBF(12)), form(X), total_alpha)
+    error = np.abs((K.U + K.U.T).toarray() - np.exp(-12 * cdist(X, X, "sqeuclidean")))
+    assert error.max() <= max(1e-9 / max(total_alpha, 1), 1e-14)
+    assert K.U.nnz < 400**2 / 8
+
+
+def test_a_narrow_kernel_on_tight_clusters_keeps_to_the_cache():
+    X, _ = make_blobs(2000, 3, centers=20, cluster_std=0.05, random_state=0)
+    assert isinstance(gram.gram_of(evaluator_for(RBF(1)), X), gram.Cached)
 
 
 @pytest.mark.parametrize("kernel", [RBF(0.1), RBF(10)], ids=str)
