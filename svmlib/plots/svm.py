@@ -15,6 +15,8 @@ from svmlib.plots.marks import Contours, Field, Resolution, arrows, curve, dots,
 CROWDED = 120  # with more points than this across the whole picture, markers are drawn smaller
 GRID, FINEST_GRID = 100, 400  # lines along an axis; a panel is about 400 pixels across
 MAX_EXTRA_LINES = 1_000  # past this many, the markers cover whatever the lines would show
+ANGLES = np.radians(np.arange(0, 360, 0.25))  # a blunter corner than this step is too flat to see
+DIRECTIONS = np.array([np.cos(ANGLES), np.sin(ANGLES)])
 
 
 def sides(y: ArrayLike, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -168,15 +170,13 @@ def multiplier_arrows(ax: Axes, model: Model, length: float) -> None:
 
 
 def hulls(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
-    """The convex hull of each class."""
-    from scipy.spatial import ConvexHull  # slow to import, and few pictures need it
-
+    """The convex hull of each class. Its corners are the points that lie furthest in some direction."""
     X, y = np.asarray(X, float), sides(y, len(X))[0]
     for side, color in (-1, style.BLUE), (1, style.ORANGE):
-        corners = X[y == side]
-        if len(corners) > 3:  # "QJ" lets Qhull accept points that lie on one line
-            corners = corners[ConvexHull(corners, qhull_options="QJ").vertices]
-        if len(corners):
+        if len(own := X[y == side]):
+            span = np.ptp(own, axis=0)
+            furthest = (own / np.where(span > 0, span, 1) @ DIRECTIONS).argmax(axis=0)
+            corners = own[list(dict.fromkeys(furthest.tolist()))]
             polygons(ax, [corners], (color, 0.2), edgecolor=color, lw=1.2, zorder=2)
 
 

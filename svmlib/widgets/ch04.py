@@ -9,15 +9,16 @@ from svmlib.plots.marks import curve, dots, horizontal, vertical
 from svmlib.widgets.controls import ROUNDING, count, log_slider, round_step, slider
 from svmlib.widgets.explorer import Explorer, Readout
 from svmlib.widgets.pointer import pick_a_point
-from svmlib.widgets.refit import Refit, misclassified, remarks, support_counts
+from svmlib.widgets.refit import Refit, first_zero, misclassified, remarks, support_counts
 from svmlib.widgets.sample import MAX_FOR_MANY_FITS, sample, unit_of
 
 __all__ = ["slack_budget", "three_views"]
 
 REACHED = 1e-7  # a total slack this near to its target has met it
+DECADES = 4  # of C; within these, the course's points reach their least total slack
 
 
-def _path(X: np.ndarray, y: np.ndarray, decades: int = 4) -> tuple[np.ndarray, list[Model]]:
+def _path(X: np.ndarray, y: np.ndarray, decades: int = DECADES) -> tuple[np.ndarray, list[Model]]:
     """Penalties that rise from 0.01, for points of the unit scale, and a model for each."""
     penalties = np.logspace(-2, decades - 2, 161) / unit_of(X) ** 2
     models = [fit(X, y, C=penalties[0])]
@@ -33,7 +34,7 @@ def _decades_to_least_slack(X: np.ndarray, y: np.ndarray) -> int:
     Z = np.c_[(X - X.mean(axis=0)) / unit_of(X), np.ones(len(y))]
     costs, bounds = [0] * 3 + [1] * len(y), [(None, None)] * 3 + [(0, None)] * len(y)
     least = linprog(costs, -np.c_[y[:, None] * Z, np.eye(len(y))], -np.ones(len(y)), bounds=bounds).fun
-    for decades in range(4, 12):
+    for decades in range(DECADES, 12):
         if fit(Z[:, :2], y, C=10.0 ** (decades - 2)).slack.sum() <= least + 1e-4:
             return decades
     raise Refusal("One feature's range dwarfs the other's, or two points all but touch. Standardise X first.")
@@ -41,11 +42,9 @@ def _decades_to_least_slack(X: np.ndarray, y: np.ndarray) -> int:
 
 def slack_budget(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     """Set the budget B, and see the widest band within it and the penalty C that gives the same band."""
-    from scipy.optimize import brentq  # slow to import
-
     given = sample(X, y, datasets.overlapping, MAX_FOR_MANY_FITS)
     X, y = given.X, given.y
-    penalties, path = _path(X, y, _decades_to_least_slack(X, y))
+    penalties, path = _path(X, y, _decades_to_least_slack(X, y) if given.own else DECADES)
     spent = np.array([model.slack.sum() for model in path])
     step = round_step(spent[0] / 60)
     top = step * max(np.floor(spent[0] / step), np.ceil(spent[-1] / step))
@@ -81,7 +80,7 @@ def slack_budget(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Expl
             return fit(X, y, C=C, warm_start=path[k]).slack.sum() - B - REACHED
 
         if k:
-            C = brentq(excess, *penalties[k - 1 : k + 1], xtol=1e-6 * penalties[k])
+            C = first_zero(excess, np.linspace(penalties[k - 1], penalties[k], 2**8))
         model = fit(X, y, C=C, warm_start=path[k])
         classifier(ax, model)
         slacks(ax, model)

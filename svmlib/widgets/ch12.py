@@ -11,7 +11,7 @@ from svmlib.plots import classifier, figure, graph, key, points, style
 from svmlib.plots.marks import curve, dots, vertical
 from svmlib.widgets.controls import choice, slider
 from svmlib.widgets.explorer import Explorer, Readout
-from svmlib.widgets.refit import kernel_named, remarks
+from svmlib.widgets.refit import first_zero, kernel_named, remarks
 from svmlib.widgets.sample import MAX_FOR_MANY_FITS, sample
 
 __all__ = ["between_the_shares"]
@@ -28,8 +28,6 @@ SHARES: dict[str, style.Style] = {
 
 def nu_svm(X: np.ndarray, y: np.ndarray, kernel: Kernel, nu: float) -> Model:
     """The ν-SVM, as the soft-margin SVM whose C makes Σα/(nC) equal to ν. That ratio never rises with C."""
-    from scipy.optimize import brentq  # slow to import
-
     largest = 2 * min(np.mean(y > 0), np.mean(y < 0))
     if nu > largest + SAME_NU:
         raise Refusal(
@@ -48,7 +46,7 @@ def nu_svm(X: np.ndarray, y: np.ndarray, kernel: Kernel, nu: float) -> Model:
     high = next((decades for decades in range(DECADES + 1) if excess(decades) <= 0), None)
     if high is None:
         raise Refusal("The classes are too close for so small a ν. The optimum has w = 0, or very nearly.")
-    decades = brentq(excess, -DECADES, high)
+    decades = first_zero(excess, np.linspace(-DECADES, high, 2**15))
     return fit(X, y, kernel, 10.0**decades / unit, warm_start=model)
 
 

@@ -1,6 +1,8 @@
 """Fitting on every frame, and the sentences that go with it."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -51,6 +53,17 @@ class Refit:
                 "There is no hard margin: no decision boundary from this kernel separates the classes. "
                 "Move a point, or press Undo."
             ) from None
+
+
+def first_zero(falling: Callable[[float], float], grid: np.ndarray) -> float:
+    """Where a function that never rises reaches 0: bisect the grid, and interpolate in the last interval.
+
+    SciPy's root finders would add 5 MB to a page of the book.
+    """
+    falling = cache(falling)
+    k = bisect_left(grid, True, hi=len(grid) - 1, key=lambda x: falling(x) <= 0)
+    ends = grid[[k, max(k - 1, 0)]]
+    return float(np.interp(0, [falling(x) for x in ends], ends))
 
 
 def standardisation(X: np.ndarray, wanted: bool) -> tuple[np.ndarray, np.ndarray]:

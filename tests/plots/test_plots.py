@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from scipy.sparse import csr_matrix
+from scipy.spatial import ConvexHull
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -190,3 +191,14 @@ def test_a_rounding_error_is_not_off_the_scale():
     _, (ax,) = plots.figure("A panel from 0 to 1.")
     assert not off_the_scale(ax, 0.5, -8.88e-16) and off_the_scale(ax, 0.5, -0.001)
     assert [text.get_text() for text in ax.texts] == ["−0.001"]
+
+
+@pytest.mark.parametrize("units", [(1, 1), (1e6, 1e-3)])
+def test_a_hull_has_the_corners_that_qhull_finds_and_may_be_flat(units):
+    _, (ax,) = plots.figure("Hulls")
+    line = np.array([[0, 1], [2, 1], [1, 1], [2, 1]])
+    plots.hulls(ax, np.vstack([X, line]) * units, [-1] * len(X) + [1] * len(line))
+    whole, flat = (patch.get_path().vertices[:-1] / units for patch in ax.patches)
+    assert ConvexHull(whole).volume == pytest.approx(ConvexHull(X).volume)
+    assert (np.diff(ConvexHull(whole).vertices) % len(whole) == 1).all()  # in order round the hull
+    assert flat == pytest.approx(line[[1, 0]])

@@ -21,6 +21,7 @@ from svmlib import Refusal, datasets, fit, widgets
 from svmlib.plots import style
 from svmlib.smo import smo
 from svmlib.widgets.controls import as_number, as_text, checked, log_slider
+from svmlib.widgets.refit import first_zero
 from svmlib.widgets.uniqueness import alpha_is_unique
 
 BLACKBOARD = np.array([(1, 1), (2, 3), (3, 5), (4, 1), (5, 4), (6, 2)]), [-1, -1, -1, 1, 1, 1]
@@ -408,3 +409,14 @@ def test_the_playground_says_when_its_solver_has_been_defined_again():
 )
 def test_uniqueness_of_alpha(X, y, unique):
     assert alpha_is_unique(fit(X, y, C=np.inf)) == unique
+
+
+def test_the_budgets_path_is_as_long_for_the_courses_points_as_a_linear_program_asks():
+    own = widgets.slack_budget(*datasets.overlapping())
+    assert own.stage.picture.axes[1].get_xlim() == widgets.slack_budget().stage.picture.axes[1].get_xlim()
+
+
+@pytest.mark.parametrize(("level", "zero"), [(3, 0), (2, 0), (1.25, 0.75), (1, 1), (0.3, 2.7), (0, 3)])
+def test_the_first_zero_of_a_function_with_a_flat_part(level, zero):
+    found = first_zero(lambda x: np.interp(x, range(4), [2, 1, 1, 0]) - level, np.linspace(0, 3, 7))
+    assert found == pytest.approx(zero)
