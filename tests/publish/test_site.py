@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 from svmcourse.publish.site import build, downloads
-from svmcourse.publish.site.packing import modules, split
+from svmcourse.publish.site.packing import explorers_copies, imports, modules, split, split_standard
 from svmcourse.publish.site.runtime import newer
 from svmcourse.publish.site.runtime.kernel import OnDemand
 from svmcourse.student.copies import course_notebook
@@ -77,6 +77,28 @@ def test_the_book_takes_a_librarys_bytecode_and_a_notebook_takes_its_source_too(
     compiled = {"__pycache__/a.cpython-312.pyc": b"bytecode"}
     archives = split({"a": {"a.py": b"source"}}, {"book": {"a.py"}, "notebook": {"a.py"}}, compiled)
     assert archives == {"book": {"a.py": b"", **compiled}, "notebook": {"a.py": b"source"}}
+
+
+def test_the_book_fetches_what_explorers_use_of_a_library_and_can_still_import_the_rest():
+    compiled = "a/__pycache__/__init__.cpython-312.pyc"
+    library = {"a/__init__.py": b"source", compiled: b"bytecode", "a/table.csv": b"1", "a/rare.py": b"source"}
+    archives = {"book": {"b.py": b""}, "notebook": {"b.py": b"source", "c.py": b""}, "a": library}
+    archives["pandas"] = {"pandas/__init__.py": b""}
+    copies = explorers_copies(archives, {"a/__init__.py", "b.py", "pandas/__init__.py"})
+    assert copies == {"book-a": {"a/__init__.py": b"", compiled: b"bytecode", "a/table.csv": b"1"}}
+    assert imports(archives, copies) == {
+        "book": {"a": "book-a", "a.rare": "a", "c": "notebook"},
+        "notebook": {"a": "a", "pandas": "pandas"},
+    }
+
+
+def test_a_standard_package_comes_whole_at_the_start_or_whole_on_demand():
+    sources = dict.fromkeys(["json/__init__.py", "json/tool.py", "json5.py", "wsgiref/util.py"], b"")
+    start, rest = split_standard(sources, {"json/__init__.pyc": b""})
+    assert set(start) == {"json/__init__.pyc", "json/tool.py"} and set(rest) == {
+        "json5.py",
+        "wsgiref/util.py",
+    }
 
 
 def test_an_import_inside_a_function_fetches_its_archive_once(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Packing Python for the browser. The archive `book` has the files that a page of the book starts with, and
 `notebook` has what JupyterLite adds. The rest of each library, or of each part of SciPy, has its own.
+Where an explorer needs a part of that rest, the book has a smaller copy, such as `book-scikit-learn`.
 The modules that the course imports are compiled beforehand.
 """
 
@@ -26,10 +27,11 @@ RUNTIME = Path(__file__).with_name("runtime")
 INSTALLED = "/lib/python3.12/site-packages/"
 STANDARD = "python_stdlib.zip"
 AT_START = ("openblas", "book", "course")
+WITHHELD = "pandas"  # from the book. scikit-learn imports it if it can, and no explorer needs it
 LONG_AGO = 946_684_800  # the start of 2000
 # Data that no explorer reads. They write in two fonts.
 NOT_FOR_THE_BOOK = re.compile(
-    r"/labextension/|/mpl-data/(images|sample_data|fonts)/(?!ttf/DejaVuSans(-Bold)?\.)"
+    r"/labextension/|/mpl-data/(images|sample_data|fonts)/(?!ttf/DejaVuSans(-Bold)?\.)|/_sobol_direction"
 )
 FOR_COMPILERS = (".a", ".c", ".cpp", ".h", ".pxd", ".pxi", ".pyi", ".pyx", ".tp")
 COURSE = (
@@ -62,16 +64,20 @@ def pack(pyodide: dict[str, Path], wheels: dict[str, Path], folder: Path) -> Non
     packages = {name: path for name, path in (pyodide | wheels).items() if path.suffix == ".whl"}
     libraries = {name: dict(_contents(path)) for name, path in packages.items()} | {"course": _course()}
     used, made, compiled = _prepare(libraries, pyodide[LOCK].parent)
-    standard = {path: code for path, code in _contents(pyodide[STANDARD]) if f"{path}c" not in compiled}
+    standard, libraries["standard-rest"] = split_standard(dict(_contents(pyodide[STANDARD])), compiled)
 
     archives = split(libraries, used, made) | {"openblas": dict(_contents(pyodide["openblas"]))}
-    entries = {name: _write(name, files, folder) for name, files in sorted(archives.items())}
+    copies = explorers_copies(archives, used["explorers"])
+    entries = {name: _write(name, files, folder) for name, files in sorted((archives | copies).items())}
     entries["openblas"] |= {"package_type": "shared_library", "install_dir": "dynlib"}
     entries["book"]["depends"] = ["openblas"]
     entries["notebook"]["depends"] = ["book"]
-    entries["notebook"]["modules"] = modules(archives["notebook"].keys() - archives["book"].keys())
     lock = json.loads(pyodide[LOCK].read_bytes()) | {"packages": entries}
-    lock["standard_library"] = _write("standard", standard | compiled, folder)["file_name"]
+    lock["standard_library"] = _write("standard", standard, folder)["file_name"]
+    lock["imports"] = {
+        start: {module: entries[name]["file_name"] for module, name in sources.items()}
+        for start, sources in imports(archives, copies).items()
+    }
     (folder / LOCK).write_text(json.dumps(lock))
 
 
@@ -89,6 +95,50 @@ def split(libraries: dict[str, Files], used: dict[str, set[str]], made: Files) -
                     archives["book"][path], archives["notebook"][path] = b"", content
     archives["book"] |= {path: content for path, content in made.items() if not path.endswith(".pyc")}
     return dict(archives)
+
+
+def split_standard(sources: Files, compiled: Files) -> tuple[Files, Files]:
+    """The standard library's packages that the course imports, with bytecode for source, and the others."""
+    imported = {_top_level(path) for path in compiled}
+    rest = {path: code for path, code in sources.items() if _top_level(path) not in imported}
+    kept = {path: code for path, code in sources.items() if path not in rest and f"{path}c" not in compiled}
+    return kept | compiled, rest
+
+
+def _top_level(path: str) -> str:
+    return re.split("[/.]", path)[0]
+
+
+def explorers_copies(archives: dict[str, Files], used: set[str]) -> dict[str, Files]:
+    """For each archive that comes on demand, the files that explorers use, with bytecode for source."""
+    copies: dict[str, Files] = defaultdict(dict)
+    everything = {path for files in archives.values() for path in files}
+    for name in archives.keys() - {*AT_START, WITHHELD}:
+        files, copy = archives[name], f"book-{name}"
+        for path in files.keys() - archives["book"].keys():
+            if _owner(path, everything) in used and not (
+                path.endswith(".pyc") or NOT_FOR_THE_BOOK.search(path)
+            ):
+                copies[copy][path] = files[path]
+                if (compiled := _bytecode(path)) in files:
+                    copies[copy] |= {path: b"", compiled: files[compiled]}
+    return dict(copies)
+
+
+def imports(archives: dict[str, Files], copies: dict[str, Files]) -> dict[str, dict[str, str]]:
+    """For each start, the archive that the import of a module fetches."""
+    later = {name: set(files) for name, files in archives.items() if name not in AT_START}
+    copied = {path for files in copies.values() for path in files}
+    rest = {name: paths - copied - archives["book"].keys() for name, paths in later.items()}
+    rest.pop(WITHHELD, None)
+    listings = {
+        "book": rest | {name: set(files) for name, files in copies.items()},
+        "notebook": {name: paths for name, paths in later.items() if name != "notebook"},
+    }
+    return {
+        start: {module: name for name, paths in sorted(listing.items()) for module in modules(paths)}
+        for start, listing in listings.items()
+    }
 
 
 def _archive(library: str, path: str, owner: str, used: dict[str, set[str]]) -> str:
@@ -172,7 +222,7 @@ def _imports(course: Files) -> list[str]:
 
 
 def _prepare(libraries: dict[str, Files], pyodide: Path) -> tuple[dict[str, set[str]], Files, Files]:
-    """Run prepare.py. Return the files of each start, the files made, and the standard library's bytecode."""
+    """Run prepare.py. Return the files of each stage, the files made, and the standard library's bytecode."""
     node = shutil.which("node")
     if not node:
         raise Refusal("The browser edition needs Node.js, to compile its Python.")
@@ -187,8 +237,9 @@ def _prepare(libraries: dict[str, Files], pyodide: Path) -> tuple[dict[str, set[
         for start in "book", "notebook":
             if subprocess.run([node, RUNTIME / "prepare.mjs", pyodide, packages, work, start]).returncode:
                 raise Refusal("The course does not start in Pyodide. Add any missing library to wheels.txt.")
-            imported = json.loads((work / f"{start}.json").read_text())
-            used[start] = {"", *(path.removeprefix(INSTALLED) for path in imported)}
+        for stage in "book", "explorers", "notebook":
+            imported = json.loads((work / f"{stage}.json").read_text())
+            used[stage] = {"", *(path.removeprefix(INSTALLED) for path in imported)}
         made = {path: content for path, content in _read(packages).items() if content != files.get(path)}
         return used, made, _read(work / "standard")
 
@@ -203,7 +254,7 @@ def _zipped(files: Files) -> bytes:
     """The same files give the same bytes, so a new release leaves the libraries in a browser's cache."""
     with ZipFile(content := io.BytesIO(), "w") as archive:
         for path in sorted(files):
-            archive.writestr(ZipInfo(path), files[path], ZIP_DEFLATED)
+            archive.writestr(ZipInfo(path), files[path], ZIP_DEFLATED, compresslevel=9)
     return content.getvalue()
 
 
@@ -220,5 +271,4 @@ def _write(name: str, files: Files, folder: Path) -> dict:
         "install_dir": "site",
         "depends": [],
         "imports": [],  # Pyodide would link every extension module of the archive, used or not
-        "modules": [] if name in AT_START else modules(files),
     }

@@ -3,8 +3,7 @@ const indexURL = new URL(`../${location.search.slice(1)}/`, location.href).href;
 importScripts(`${indexURL}boot.js`);
 
 const known = {}; // the text of each file of the record, as the page last heard of it
-const UNUSED = ["pandas"]; // scikit-learn imports it if it can
-const started = startPython(indexURL, ["book", "course"], UNUSED).then((pyodide) => {
+const started = startPython(indexURL, "book").then((pyodide) => {
   const post = (text, buffers) => postMessage({ widget: text, buffers: buffers.toJs({ create_pyproxies: false }) });
   return { files: pyodide.FS, page: pyodide.pyimport("svmcourse.publish.site.runtime.page").Page(post) };
 });

@@ -16,25 +16,25 @@ function watchDownloads() {
   });
 }
 
-/** Pyodide with these archives unpacked, and with the import hook that fetches any other that is not withheld. */
-async function startPython(indexURL, packages, withheld = []) {
+/** Pyodide for the "book" or a "notebook", with the import hook that fetches whatever else is asked for. */
+async function startPython(indexURL, start) {
   const failure = watchDownloads(); // Pyodide would wait for ever
   // A cached lock file could name archives that a new release has replaced.
   const published = await fetch(`${indexURL}pyodide-lock.json`, { cache: "no-cache" });
   const lock = await published.clone().json();
   const lockFileURL = URL.createObjectURL(await published.blob());
   importScripts(`${indexURL}pyodide.js`); // which puts the real loadPyodide in the place of the one below
-  const stdLibURL = indexURL + lock.standard_library;
+  const [stdLibURL, packages] = [indexURL + lock.standard_library, [start, "course"]];
   const pyodide = await Promise.race([loadPyodide({ indexURL, lockFileURL, stdLibURL, packages }), failure]);
   const kernel = pyodide.pyimport("svmcourse.publish.site.runtime.kernel");
-  kernel.prepare_imports(indexURL, pyodide.toPy(lock), pyodide.toPy([...packages, ...withheld]));
+  kernel.prepare_imports(indexURL, pyodide.toPy(lock.imports[start]));
   return pyodide;
 }
 
 // JupyterLite takes this file for Pyodide's own, so that the course is ready before the first cell.
 self.loadPyodide = async ({ indexURL }) => {
   try {
-    const pyodide = await startPython(indexURL, ["notebook", "course"]);
+    const pyodide = await startPython(indexURL, "notebook");
     pyodide.pyimport("svmcourse.publish.site.runtime.kernel").start();
     return pyodide;
   } catch (error) {

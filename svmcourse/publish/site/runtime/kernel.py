@@ -47,10 +47,8 @@ def download(address: str) -> bytes:
     return request.response.to_bytes()
 
 
-def prepare_imports(address: str, lock: dict, omitted: list[str]) -> None:
-    """Serve imports from the archives of a lock file, less those `omitted`. They are at `address`."""
-    entries = [entry for name, entry in lock["packages"].items() if name not in omitted]
-    archives = {module: entry["file_name"] for entry in entries for module in entry["modules"]}
+def prepare_imports(address: str, archives: dict[str, str]) -> None:
+    """Serve the import of each of these modules from its archive, which is at `address`."""
     sys.meta_path.insert(0, OnDemand(archives, lambda name: download(address + name), PACKAGES))
 
 

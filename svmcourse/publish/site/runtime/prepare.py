@@ -24,6 +24,9 @@ def book() -> None:
     page.run("from svmlib.exercises import practice; practice('hard-margin', seed=1)")
     page.run("from svmcourse.publish.site.runtime.answering import AnswerBox; AnswerBox('distance')")
     (WORK / "book.json").write_text(json.dumps(imported()))
+    for name in import_module("svmlib.widgets").__all__:
+        page.run(f"from svmlib import widgets; widgets.{name}()")
+    (WORK / "explorers.json").write_text(json.dumps(imported()))
     compile_imported()
 
 
