@@ -23,8 +23,17 @@ from svmcourse.publish.site.downloads import LOCK, UNUSED, fetch_pyodide, fetch_
 from tests.helpers.hosting import file_server, megabytes, with_profile
 from tests.helpers.live_book import wake
 
-# One that needs SciPy's optimisers, the heaviest to read, and one that needs scikit-learn.
-CHAPTERS = ("04_soft_margin", "05_kernels", "06_in_practice")
+# The slowest further figure, the heaviest page to read, and two that need scikit-learn.
+CHAPTERS = ("04_soft_margin", "05_kernels", "06_in_practice", "short_3_kernels")
+READING = 3000  # milliseconds between scrolling to a further figure and the tap
+# From the next click until the spot is live and painted. Playwright's own waiting would add up to 0.5 s.
+TIME_A_TAP = """spot => {
+  let tapped;
+  spot.addEventListener("click", event => tapped = event.timeStamp);
+  const note = () => spot.dataset.seconds = (performance.now() - tapped) / 1000;
+  const changed = () => spot.ariaBusy === "false" && requestAnimationFrame(() => setTimeout(note));
+  new MutationObserver(changed).observe(spot, {attributeFilter: ["aria-busy"]});
+}"""
 USUAL = """import matplotlib.pyplot as plt
 import numpy as np
 from ipywidgets import FloatLogSlider, interact
@@ -98,10 +107,18 @@ def read(page, address: str, chapter: str) -> list:
     return page.locator(".svm-figure").all()
 
 
+def tap(figure, after: float = 0) -> float:
+    """Scroll to a figure, wait `after` milliseconds, and time a click on it, in seconds."""
+    figure.evaluate("spot => spot.scrollIntoView({behavior: 'instant'})")
+    figure.page.wait_for_timeout(after)
+    figure.evaluate(TIME_A_TAP)
+    timed = wake(figure, "click").and_(figure.page.locator("[data-seconds]"))
+    return float(timed.get_attribute("data-seconds"))
+
+
 def start_book(page, address: str) -> float:
     (figure,) = read(page, address, "00_start_here")
-    figure.scroll_into_view_if_needed()
-    return seconds(wake, figure, "click")
+    return tap(figure)
 
 
 def start_edition(page, address: str) -> float:
@@ -151,10 +168,11 @@ def chapters(browser, address: str, sent: list[Path]) -> dict[str, float]:
     for chapter in CHAPTERS:
         with TemporaryDirectory() as profile, tab(browser, Path(profile)) as page:
             sent.clear()
-            explorers, name = read(page, address, chapter), f"Chapter {chapter[:2]}"
+            (first, *others), name = read(page, address, chapter), f"`{chapter}`"
             figures[f"{name}: fetched to read, MB"] = megabytes(sent)
             sent.clear()
-            _, *further = [seconds(wake, explorer, "click") for explorer in explorers]
+            figures[f"{name}: first figure, s"] = tap(first)
+            further = [tap(explorer, after=READING) for explorer in others]
             figures[f"{name}: fetched to make it live, MB"] = megabytes(sent)
             if further:
                 figures[f"{name}: slowest further figure, s"] = max(further)

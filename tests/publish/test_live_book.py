@@ -27,9 +27,16 @@ pytestmark = pytest.mark.skipif(
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 START, CHAPTER = "00_start_here", "01_maximum_margin"
 TOO_WIDE = "document.documentElement.scrollWidth > 390"
+ANSWERING = "svmcourse.publish.site.runtime.answering"
+IN_SIGHT = """part => {
+  const {left, right, top, bottom} = part.getBoundingClientRect();
+  const corners = [[left + 5, top + 5], [right - 5, bottom - 5]];
+  return corners.every(at => part.contains(document.elementFromPoint(...at)));
+}"""
 RUN_ANOTHER = """code => {
   const spot = document.querySelector(".svm-figure");
   spot.before(Object.assign(spot.cloneNode(true), {id: "next"}));
+  document.querySelector("#next > .svm-waking")?.remove();
   document.getElementById("next").dataset.code = code;
 }"""
 
@@ -76,6 +83,17 @@ def answer(spot, text):
     press(spot, "Check")
 
 
+def solve(spot, problem):
+    for box, part in zip(spot.locator(".svm-part").all(), problem.parts, strict=True):
+        if part.choices:
+            for number in part.answer if isinstance(part.answer, set) else [part.answer]:
+                box.get_by_role("checkbox").nth(number - 1).tap()
+        else:
+            box.get_by_role("textbox").fill(literal(part.answer))
+    press(spot, "Check")
+    spot.get_by_text("Every part is correct.").wait_for()
+
+
 def exercise_in(page, name):
     return wake(page.locator(f""".svm-exercise[data-code*="'{name}'"]"""))
 
@@ -116,6 +134,55 @@ def test_every_explorer_of_the_book_wakes_and_redraws_in_one_python(read, contex
             assert not page.evaluate(TOO_WIDE), code
             page.locator("#next").evaluate("spot => spot.remove()")
         assert len(page.workers) == 1
+
+
+def test_every_family_and_every_value_is_marked_in_the_page(read, server):
+    """A question that fetched an archive would take its chapter over the limit for a download."""
+    with read(START) as page:
+        wake(page.locator(".svm-practice").first)
+        server[1].clear()
+        for name in COURSE.families:
+            page.evaluate(RUN_ANOTHER, f"from svmlib.exercises import practice; practice({name!r}, seed=1)")
+            spot = wake(page.locator("#next"))
+            solve(spot, COURSE.draw(name, 1))
+            assert not page.evaluate(TOO_WIDE), name
+            spot.evaluate("spot => spot.remove()")
+        for name, task in EXERCISES.items():
+            if not callable(task.answer):
+                page.evaluate(RUN_ANOTHER, f"from {ANSWERING} import AnswerBox; AnswerBox({name!r})")
+                answer(spot := wake(page.locator("#next")), literal(task.answer))
+                spot.get_by_text("Correct.").wait_for()
+                spot.evaluate("spot => spot.remove()")
+        assert [path.name for path in server[1] if path.suffix == ".zip"] == []
+
+
+@pytest.mark.parametrize("screen", [(390, 844), (820, 1180), (1366, 768)])
+def test_each_step_can_be_seen_with_the_picture_and_its_controls(screen, read, browser):
+    device = PHONE | {"viewport": dict(zip(("width", "height"), screen))}
+    with browser.new_context(**device) as context, read(START, context) as page:
+        spot, steps = page.locator(".svm-figure"), page.locator(".svm-with-steps > ol > li").all()
+        spot.evaluate("spot => scrollBy({top: spot.getBoundingClientRect().top - 70, behavior: 'instant'})")
+        place = spot.locator("img").bounding_box()
+        assert wake(spot).locator("img").bounding_box() == pytest.approx(place, abs=2)
+        assert len(steps) == 3
+        for step in steps:
+            step.evaluate("step => step.parentElement.scrollTo({left: step.offsetLeft, behavior: 'instant'})")
+            for part in step, spot.locator("img"), spot.get_by_role("button", name="Reset"):
+                assert part.evaluate(IN_SIGHT)
+
+
+def test_further_figures_are_prepared_once_the_reader_leaves_the_first_and_fetch_nothing(read, server):
+    with read("04_soft_margin") as page:
+        first, second = page.locator(".svm-figure").all()
+        wake(page.locator(".svm-exercise").first)
+        server[1].clear()
+        first.evaluate("spot => spot.scrollIntoView({block: 'center', behavior: 'instant'})")
+        redraws(wake(first))
+        assert second.locator(".svm-waking").count() == 0
+        second.scroll_into_view_if_needed()
+        second.locator(".svm-waking .svm-live img").wait_for(state="attached")
+        redraws(wake(second))
+        assert [path.name for path in server[1] if path.suffix == ".zip"] == []
 
 
 def test_python_is_fetched_only_on_request_and_not_again_after_a_release(read, server, browser, tmp_path):
@@ -193,10 +260,7 @@ def test_exercises_and_practice_are_marked_in_the_page(read):
 
         spot = wake(page.locator(".svm-practice").first)
         assert spot.locator("mjx-container").count() and "$" not in spot.inner_text()
-        for box, part in zip(spot.get_by_role("textbox").all(), COURSE.draw("margins", 1).parts, strict=True):
-            box.fill(literal(part.answer))
-        press(spot, "Check")
-        spot.get_by_text("Every part is correct.").wait_for()
+        solve(spot, COURSE.draw("margins", 1))
         press(spot, "Another problem")
         spot.get_by_text("(seed 1)").wait_for(state="detached")
         assert not page.evaluate(TOO_WIDE)

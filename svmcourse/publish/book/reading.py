@@ -9,7 +9,7 @@ from itertools import takewhile
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from svmcourse.publish.book.spots import SCRIPTS, answer_box, spot
+from svmcourse.publish.book.spots import SCRIPTS, answer_box, spot, with_steps
 from svmlib.exercises import COURSE, exercise
 from svmlib.exercises.feedback import TITLES
 from svmlib.exercises.problems.problem import Problem
@@ -19,6 +19,7 @@ STILL = '<p class="still">The opening picture of an explorer. It moves only in t
 UNSEEN = "pass"  # code for a cell that shows only its output, since MyST-NB drops an empty cell
 # What serves only to type an answer: the name of a problem's part, its seed, or a line to write on.
 FOR_TYPING = re.compile(r" \((`\w+` is .*|seed \d+)\)$|^.*\*Write [\w ]*here\.\*$", re.M)
+STEPS = re.compile(r"(.*?^1\. .*?)(?:\n\n(?![\d ])|\Z)(.*)", re.M | re.S)  # to a list's end, and the rest
 TO_TRY = "What to try in the live notebook"
 PRACTICE = """## Practice
 
@@ -38,16 +39,19 @@ def for_reading(notebook: NotebookNode, live: str = "") -> NotebookNode:
     """
     title = next((cell for cell in notebook.cells if _is_text(cell, "# ")), None)
     cells: list[NotebookNode] = []
-    exploring = False
+    explorer = None  # the place in `cells` of the explorer that this section is about
     for cell in sorted(notebook.cells, key=lambda cell: cell is not title):
-        exploring = (exploring or _is_explorer(cell)) and not _is_text(cell, "#")
+        if _is_explorer(cell):
+            explorer = len(cells)
+        elif _is_text(cell, "#"):
+            explorer = None
         if "live" in cell.metadata.get("tags", []):
             if _is_text(cell, "## Practice"):
                 cells.append(new_markdown_cell(PRACTICE_HERE if live else PRACTICE))
             elif live and cell.cell_type == "code" and "revise(" in cell.source:
                 cells += spot("revision", cell.source)
-            elif exploring and _is_text(cell):  # the steps say what an explorer shows, which a reader can use
-                cells.append(_text(cell.source) if live else _folded({TO_TRY: cell.source}))
+            elif explorer is not None and _is_text(cell):  # the steps say what an explorer shows
+                cells[explorer:] = _add_steps(cells[explorer:], cell.source, live)
         elif _is_text(cell):
             cells.append(_text(cell.source))
         elif cell.cell_type == "code":
@@ -83,6 +87,15 @@ def _text(markdown: str) -> NotebookNode:
 def _folded(parts: dict[str, str]) -> NotebookNode:
     boxes = (f"<details><summary>{title}</summary>\n\n{body}\n\n</details>" for title, body in parts.items())
     return new_markdown_cell("\n".join(boxes))
+
+
+def _add_steps(cells: list[NotebookNode], text: str, live: str) -> list[NotebookNode]:
+    """An explorer's cells, followed by the text on what to try with it."""
+    if not live:
+        return [*cells, _folded({TO_TRY: text})]
+    if cells and (found := STEPS.match(text)):
+        return [*with_steps([*cells, _text(found[1])]), _text(found[2])]
+    return [*cells, _text(text)]
 
 
 def _code(cell: NotebookNode, live: str) -> Iterator[NotebookNode]:

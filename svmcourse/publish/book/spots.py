@@ -33,6 +33,11 @@ def spot(
     ]
 
 
+def with_steps(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """An explorer's spot and the text as far as its last step, which page.css keeps in sight together."""
+    return [new_markdown_cell('<div class="svm-with-steps full-width">'), *cells, new_markdown_cell("</div>")]
+
+
 def answer_box(name: str, source: str) -> list[NotebookNode]:
     """The spot for an exercise whose answer is a value. The comment in its cell gives the answer's form."""
     code = f"from svmcourse.publish.site.runtime.answering import AnswerBox\nAnswerBox({name!r})"
