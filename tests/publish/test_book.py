@@ -27,6 +27,7 @@ UNREADABLE = """() => {
   document.querySelectorAll("details").forEach(box => box.open = true);
   return [...MathJax.startup.document.math].filter(({typesetRoot: formula}) => {
     const edge = formula.closest("td, th, article")?.getBoundingClientRect();
+    if (formula.closest(".stacked thead")) return false; // it is hidden, and each cell shows a copy
     return edge && [...formula.querySelectorAll(":scope > svg")].some(piece => {
       const {left, right, width} = piece.getBoundingClientRect();
       return left < edge.left - 1 || right > edge.right + 1 || width < 0.65 * piece.width.baseVal.value
@@ -34,6 +35,8 @@ UNREADABLE = """() => {
     });
   }).map(formula => formula.math);
 }"""
+SIDEWAYS = """[...document.querySelectorAll("article table")].map(table => table.parentElement)
+  .filter(frame => frame.scrollWidth > frame.clientWidth).map(frame => frame.innerText)"""
 FETCHED = "[location.href, ...performance.getEntriesByType('resource').map(file => file.name)]"
 # The site's own scripts for the record of passes, over a store that holds three.
 RECORD_SCRIPTS = {
@@ -128,6 +131,8 @@ def test_a_page_is_whole_and_fits_a_phone(visit, site, notebooks, name):
         == []
     )
     assert page.evaluate(UNREADABLE) == []
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert page.evaluate(SIDEWAYS) == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     fetched = {urlsplit(address).path.lstrip("/") for address in page.evaluate(FETCHED)}
     assert sum(compressed_size(site / file) for file in fetched) < 2e6
@@ -219,6 +224,17 @@ def test_the_front_page_has_the_playground_the_routes_and_every_page_once(visit,
     assert visit("00_start_here.html").locator("article img").first.get_attribute("src") == source
 
 
+def test_the_teaching_route_leads_to_the_manual_whose_links_all_arrive(visit, site):
+    page = visit("index.html")
+    page.locator("#teaching").get_by_role("link", name="lecture plans").click()
+    page.wait_for_url("**/docs/lectures.html")
+    for path in (site / "docs").glob("*.html"):
+        article = path.read_text(encoding="utf-8").partition("<article")[2].partition("</article>")[0]
+        for name, heading in re.findall(r'href="(?!https:)([^"#]*)#?([^"]*)"', article):
+            target = (path.parent / (name or path.name)).read_text(encoding="utf-8")
+            assert not heading or f'id="{heading}"' in target, (path.name, name, heading)
+
+
 def test_a_returning_reader_sees_their_place(visit):
     visit("index.html").evaluate("localStorage.clear()")
     assert visit("index.html").locator("#returning").is_hidden()
@@ -295,6 +311,14 @@ def test_with_a_browser_edition_code_links_to_its_cell_and_the_rest_works_in_the
     assert re.findall(rf'class="live" href="live\?path={name}(?:&amp;cell=(.+?))?"', page) == ["", *wanted]
     assert re.findall(r"svm-spot svm-(\w+)", page) == list(kinds.values())
     assert not re.search('class="live"|svm-spot|<script', str(for_reading(deepcopy(notebook))))
+
+
+def test_every_explorer_has_its_steps_with_it_and_nothing_after_them(notebooks):
+    for notebook in notebooks.values():
+        page = "\n\n".join(cell.source for cell in for_reading(deepcopy(notebook), "live").cells)
+        together = re.findall(r"svm-with-steps.*?\n</div></div>\n\n(.*?)\n\n</div>\n", page, re.S)
+        assert len(together) == page.count("svm-spot svm-figure")
+        assert all(text.rpartition("\n\n")[2].startswith("1. ") and "#" not in text for text in together)
 
 
 def test_an_exercise_keeps_its_picture_and_its_starting_code():

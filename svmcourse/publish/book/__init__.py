@@ -1,5 +1,6 @@
 """The course as a static site, made from the built notebooks. It needs npm once, to fetch MathJax."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -11,14 +12,16 @@ import nbformat
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
-from svmcourse.contents import BUILD, NOTEBOOKS
+from svmcourse.contents import BUILD, NOTEBOOKS, PACKAGE
 from svmcourse.publish.book.front import front_page
 from svmcourse.publish.book.reading import for_reading
 from svmcourse.publish.book.search import write_index
 
 HERE = Path(__file__).parent
+DOCS = PACKAGE.parent / "docs"
 TITLE = "Support vector machines, step by step"
 LIVE = "live/lab/index.html"  # the browser edition, from the book's folder
+UNLISTED = "---\norphan: true\nmyst: {all_links_external: true}\n---\n"
 
 MATHJAX = "4.1.3"  # from version 4, it breaks a long formula into lines
 PACKAGES = {  # the files that a page may ask for, so that the site needs no network
@@ -84,6 +87,15 @@ def add_mathjax(static: Path) -> None:
                     target.write_bytes(content.read())
 
 
+def add_docs(folder: Path) -> None:
+    """Copy the manual. Its links suit Sphinx's own anchors, so MyST is told to leave them alone."""
+    folder.mkdir()
+    for path in DOCS.glob("*.md"):
+        text = re.sub(r"\]\((\w+)\.md", r"](\1.html", path.read_text(encoding="utf-8"))
+        text = re.sub(r"\]\(\.\./notebooks/(\w+)\.ipynb", r"](../\1.html", text)
+        (folder / path.name).write_text(UNLISTED + text, encoding="utf-8")
+
+
 def build(site: Path, notebooks: Path = NOTEBOOKS, live: bool = False) -> int:
     """Write the book into `site`, beside whatever else is there, and return Sphinx's status.
 
@@ -92,6 +104,7 @@ def build(site: Path, notebooks: Path = NOTEBOOKS, live: bool = False) -> int:
     with TemporaryDirectory() as scratch, docutils_namespace():
         source, output = Path(scratch, "source"), Path(scratch, "html")
         add_mathjax(shutil.copytree(HERE / "static", source / "_static"))
+        add_docs(source / "docs")
         paths = sorted(notebooks.glob("*.ipynb"))
         nbformat.write(front_page(paths, LIVE if live else ""), source / "index.ipynb")
         for path in paths:

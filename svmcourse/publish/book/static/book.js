@@ -11,6 +11,8 @@ window.MathJax = {
     async pageReady() {
       await MathJax.startup.defaultPageReady();
       keepShortFormulasWhole();
+      stackWideTables();
+      document.addEventListener("toggle", stackWideTables, true); // a folded table has no width
       breakAgainOnResize();
       await returnToHeading();
     },
@@ -44,10 +46,11 @@ function breakAgainOnResize() {
   let [width, timer] = [article?.clientWidth];
   addEventListener("resize", () => {
     clearTimeout(timer);
-    timer = setTimeout(() => {
+    timer = setTimeout(async () => {
       if (width === article?.clientWidth) return;
       width = article.clientWidth;
-      MathJax.startup.document.rerenderPromise(MathJax._.core.MathItem.STATE.METRICS);
+      await MathJax.startup.document.rerenderPromise(MathJax._.core.MathItem.STATE.METRICS);
+      stackWideTables();
     }, 300);
   });
 }
@@ -65,6 +68,19 @@ function labelTablesOfProse() {
     for (const row of rows)
       for (const [k, cell] of row.entries())
         if (k && !isProse[k] && !head[k].querySelector(".math")) cell.dataset.column = head[k].textContent;
+  }
+}
+
+// So is any other table that proves too wide. A heading may be a formula, so each cell gets a copy of its own.
+function stackWideTables() {
+  for (const table of document.querySelectorAll("article table.table:has(thead):not(.prose, .stacked)")) {
+    if (table.parentElement.scrollWidth <= table.parentElement.clientWidth) continue;
+    table.classList.add("stacked");
+    const [head, ...rows] = [...table.rows].map((row) => [...row.cells]);
+    for (const [k, cell] of rows.flatMap((row) => [...row.entries()].slice(1))) {
+      const heading = head[k].firstElementChild;
+      if (heading && cell.textContent) cell.prepend(Object.assign(heading.cloneNode(true), { className: "column" }));
+    }
   }
 }
 

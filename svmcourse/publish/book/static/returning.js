@@ -57,6 +57,7 @@
       addEventListener("pageshow", ({ persisted }) => persisted && welcomeBack(box)); // after Back
       return welcomeBack(box);
     }
+    if (new URL(".", location).href !== BOOK.href) return; // a page of the manual is not a place in the course
     let timer;
     addEventListener("scroll", () => {
       clearTimeout(timer);
