@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from collections.abc import Callable
 from importlib import import_module, invalidate_caches
+from importlib.machinery import PathFinder
 from zipfile import ZipFile
 
 PACKAGES = sysconfig.get_path("purelib")
@@ -49,7 +50,8 @@ def download(address: str) -> bytes:
 
 def prepare_imports(address: str, archives: dict[str, str]) -> None:
     """Serve the import of each of these modules from its archive, which is at `address`."""
-    sys.meta_path.insert(0, OnDemand(archives, lambda name: download(address + name), PACKAGES))
+    hook = OnDemand(archives, lambda name: download(address + name), PACKAGES)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), hook)  # a module that is built in needs no file
 
 
 def rationed(write: Callable[[str], None], request: Callable[[], object]) -> Callable[[str], None]:
