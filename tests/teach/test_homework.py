@@ -10,7 +10,7 @@ from svmcourse.teach.marking.answers import read_answers
 from svmcourse.teach.record import Record, parts
 from svmcourse.teach.sheets import printed_lines
 from svmlib import Refusal
-from svmlib.exercises import FAMILIES, practice
+from svmlib.exercises import COURSE, FAMILIES, practice
 from tests.helpers.homework import contents, teach
 
 
@@ -47,6 +47,15 @@ def test_copying_earns_little_even_from_a_late_student():
         record.add(dict.fromkeys(map(str, range(size)), ""))
     marks = copied(record.sheets)
     assert max(marks) <= 3 and sum(marks) / len(marks) < 0.25  # out of 23
+
+
+def test_a_large_class_takes_few_draws_and_no_problem_is_set_twice(monkeypatch):
+    seeds, draw = [], COURSE.draw
+    monkeypatch.setattr(COURSE, "draw", lambda name, seed, standard: seeds.append(seed) or draw(name, seed))
+    record = Record("", ["margins"], secret="fixed")
+    record.add(dict.fromkeys(map(str, range(300)), ""))
+    assert len({sheet["problems"][0]["statement"] for sheet in record.sheets.values()}) == 300
+    assert len(seeds) < 450
 
 
 def test_two_processes_draw_whole_sheets(monkeypatch):
