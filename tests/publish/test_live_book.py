@@ -221,17 +221,21 @@ def test_a_page_stays_still_while_python_loads_and_when_a_figure_wakes(read, con
         first.locator(".svm-awake").wait_for()
         assert below.bounding_box() == pytest.approx(place, abs=1)
 
-        picture = second.locator("img")
+        picture = second.locator("img").first
         picture.evaluate("image => image.scrollIntoView({block: 'center', behavior: 'instant'})")
         place = picture.bounding_box()
         wake(second)
         assert picture.bounding_box() == pytest.approx(place, abs=2)
 
 
-@pytest.mark.parametrize("file", ["worker.js", "libembed-amd.js", "pyodide.asm.wasm", "book-*.zip"])
-def test_a_failed_download_says_what_to_do_and_a_tap_tries_again(file, read, server):
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [(START, file) for file in ("worker.js", "libembed-amd.js", "pyodide.asm.wasm", f"book-{12 * '?'}.zip")]
+    + [("06_in_practice", "book-scipy-stats-*.zip")],
+)
+def test_a_failed_download_says_what_to_do_and_a_tap_tries_again(name, file, read, server):
     path = next((server[2] / "live").rglob(file))
-    with read(START) as page:
+    with read(name) as page:
         spot = page.locator(".svm-figure")
         height = spot.bounding_box()["height"]
         away = path.rename(path.with_name("away"))

@@ -163,7 +163,9 @@ import sys
 from svmlib import datasets, fit, plots, widgets
 widgets.playground().stage.picture.still()
 plots.show(fit(*datasets.moons())).still()
-assert not {"sklearn", "pandas", "scipy.optimize", "matplotlib.pyplot"} & set(sys.modules)
+for name in set(widgets.__all__) - {"tune_it", "weigh_the_classes"}:  # these two need scikit-learn
+    getattr(widgets, name)()
+assert not {"sklearn", "pandas", "scipy.optimize", "scipy.spatial", "matplotlib.pyplot"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 
