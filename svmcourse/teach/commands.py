@@ -31,7 +31,7 @@ def add_commands(commands: Any) -> None:
     mark.add_argument("out", type=_path, metavar="OUT", help="the folder that `svm-teach homework` wrote")
     mark.add_argument("handed_in", type=_path, metavar="HANDED_IN", help="a folder or a zip archive")
     mark.add_argument(
-        "--roster", type=_path, metavar="FILE", help="a newer export, which may say who was late"
+        "--roster", type=_path, metavar="FILE", help="a newer export: who has a grade, and who was late"
     )
     mark.set_defaults(run=_mark)
 

@@ -12,6 +12,9 @@ MOODLE_IDS = ("ID number", "Email address", "Username")
 TEST_LOGIN = re.compile(r"[0-9a-f]{40}")  # Canvas invents one for its test student, in any language
 WORKSHEET_COLUMNS = 7  # at least
 PARTICIPANT = re.compile(r"\D{3,}\d+")
+CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # a column's heading, which holds the title
+MOODLE_ASSIGNMENT = re.compile(r"(?:\w+: )?(.*) \(Real\)")
+WORKSHEETS_OWN = ""  # a worksheet does not name its assignment
 IN_ENGLISH = (
     "Set your own language there to English, download it again, and keep English to upload the marks."
 )
@@ -21,11 +24,20 @@ Cells = dict[str, str]  # a row, by heading
 
 @dataclass
 class Student:
-    """`ids` are all that the student is known by, and `cells` is what the platform needs back."""
+    """`ids` are all that the student is known by, and `cells` is what the platform needs back.
+
+    `grades` are those that the platform holds, by the assignment's title in lower case.
+    """
 
     name: str
     ids: list[str]
     cells: Cells = field(default_factory=dict)
+    grades: Cells = field(default_factory=dict)
+
+    def grade_for(self, title: str) -> str:
+        """The grade that the platform holds, or ""."""
+        grade = self.grades.get(title.casefold()) or self.grades.get(WORKSHEETS_OWN, "")
+        return "" if grade in ("-", "N/A") else grade
 
     @property
     def participant(self) -> str:
@@ -80,20 +92,26 @@ def _canvas(rows: dict[int, Cells]) -> Export:
             export.points = cells if name else export.points  # the other such row is the posting policy
         elif name != "Test Student" and not TEST_LOGIN.fullmatch(login):
             ids = [cells["ID"], *filter(None, (login, cells.get("SIS User ID")))]
-            export.students[n] = Student(name, ids, _only(cells, CANVAS_COLUMNS))
+            grades = _grades(cells, CANVAS_ASSIGNMENT)
+            export.students[n] = Student(name, ids, _only(cells, CANVAS_COLUMNS), grades)
     return export
 
 
 def _participant(cells: Cells) -> Student:
-    ids = _only(cells, MOODLE_IDS).values()
+    ids = [*filter(None, _only(cells, MOODLE_IDS).values())] or [cells["Identifier"]]
     kept = _only(cells, ("Identifier", "Full name", "Status", "Maximum Grade", "Maximum grade"))
-    return Student(cells.get("Full name", ""), [*filter(None, ids)] or [cells["Identifier"]], kept)
+    return Student(cells.get("Full name", ""), ids, kept, {WORKSHEETS_OWN: cells["Grade"]})
 
 
 def _moodle_user(cells: Cells) -> Student:
     name = f"{cells['First name']} {cells.get('Last name', cells.get('Surname', ''))}".strip()
     kept = _only(cells, MOODLE_IDS)
-    return Student(name, [*filter(None, kept.values())] or [""], kept)
+    return Student(name, [*filter(None, kept.values())] or [""], kept, _grades(cells, MOODLE_ASSIGNMENT))
+
+
+def _grades(cells: Cells, assignment: re.Pattern[str]) -> Cells:
+    found = (assignment.fullmatch(heading) for heading in cells)
+    return {heading[1].casefold(): cells[heading[0]] for heading in found if heading}
 
 
 def _only(cells: Cells, headings: tuple[str, ...]) -> Cells:

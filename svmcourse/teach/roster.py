@@ -59,7 +59,10 @@ class Roster:
         if self.platform == CANVAS:
             known = all(len(about.ids) > 1 for about in self.students.values())
             return "your Canvas login" if known else "your Canvas login or your Canvas user number"
-        return "your email address in Moodle, or your ID number" if self.platform else "your student ID"
+        if self.platform:
+            known = all(any("@" in one for one in about.ids) for about in self.students.values())
+            return "your email address in Moodle" if known else "your ID number or username in Moodle"
+        return "your student ID"
 
     def by_own_id(self) -> dict[str, str]:
         """Each ID that a student may type, in lower case. A later kind of ID gives way to an earlier kind."""

@@ -53,7 +53,7 @@ def test_bad_submissions_are_named_and_stop_nothing(out, capsys):
     marks, said = marked(out), capsys.readouterr().out
     assert (marks["c3"]["total"], marks["c3"]["status"]) == ("17", "marked")
     assert (marks["007"]["total"], marks["007"]["status"]) == ("17", "to review: a later hand-in")
-    for words in "a/b (=1+1): missing", "(Di): not marked: in/cut.ipynb is broken", "is a sheet of another":
+    for words in "Missing: a/b (=1+1).", "(Di): not marked: in/cut.ipynb is broken", "is a sheet of another":
         assert words in said
     assert "deep.ipynb is broken" in said and "photo.jpg is a JPG file" in said
 

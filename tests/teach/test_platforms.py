@@ -19,13 +19,13 @@ from tests.helpers.homework import decide, hand_in, marked, rows, teach
 
 EXPORTS = Path(__file__).with_name("exports")
 CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,HW1 (55),Current Score
-,,,,,Manual Posting,
-    Points Possible,,,,,10.00,(read only)
-"Ng, Ana",101,S001,ang,A,9.00,75.00
-"Ng, Ana",102,101,ang2,B,EX,N/A
-"Chen, Bo",103,,bc,A,,
-"Student, Test",999,,0123456789abcdef0123456789abcdef01234567,A,,
+Student,ID,SIS User ID,SIS Login ID,Section,HW1 (55),Essay (54),Current Score
+,,,,,Manual Posting,,
+    Points Possible,,,,,10.00,12.00,(read only)
+"Ng, Ana",101,S001,ang,A,,9.00,75.00
+"Ng, Ana",102,101,ang2,B,EX,,N/A
+"Chen, Bo",103,,bc,A,,,
+"Student, Test",999,,0123456789abcdef0123456789abcdef01234567,A,,,
 """
 
 
@@ -48,7 +48,7 @@ def uploaded(out):
     "text",
     [
         CANVAS,
-        CANVAS.replace(",,,,,Manual Posting,\n", ""),
+        CANVAS.replace(",,,,,Manual Posting,,\n", ""),
         CANVAS.replace(",", ";").replace("; ", ", ").replace(".00", ",00"),
         "LastName,FirstName,ID,Section\nPoints Possible,,,\nNg,Ana,101,A\nNg,Ana,102,B\nChen,Bo,103,A\n"
         "Student,Test,999,A\n",
@@ -102,8 +102,8 @@ def test_a_homework_goes_round_moodle(tmp_path, capsys):
         f"{folder}_assignsubmission_file/feedback.html" for folder in ("Bo Chen_5", "Ann Ng_1")
     ]
     # A grade keeps its date until it changes, so that it never replaces a later one given in Moodle.
-    text = (out / "upload.csv").read_text("utf-8")
-    (out / "upload.csv").write_text(text.replace(table[1][3], "then"), "utf-8")
+    text = (out / "uploads.json").read_text("utf-8")
+    (out / "uploads.json").write_text(text.replace(table[1][3], "then"), "utf-8")
     decide(out, {"id": "bo@example.com", "part": "q1a", "marks": "0"}, marks="0")
     assert marked(out)["bo@example.com"]["late"] == "late"
     assert [row["Last modified (grade)"] == "then" for row in rows(out / "upload.csv")] == [
@@ -118,15 +118,59 @@ def test_moodle_s_gradebook_needs_no_id_numbers_and_gives_way_to_its_worksheet(t
     hand_in(out, "007", "Ann Ng_3_assignsubmission_file/homework.ipynb")
     assert [*marked(out)] == ["bo@example.com", "007", "ann2@example.com", "S3", "S5"]
     table, feedback = uploaded(out)
-    assert table == [["Email address", "HW1"], ["ann@example.com", "5"]]
+    assert table == [["Email address", "HW1"], ["ann@example.com", "5.0"]]
     assert feedback.namelist() == ["Ann Ng_3_assignsubmission_file/feedback.html"]
     assert teach("homework", EXPORTS / "moodle_worksheet.csv", out) == 0
     assert len(marked(out)) == 5 and uploaded(out)[0][1][:3] == ["Participant 3", "Ann Ng", "100.0"]
 
 
+@pytest.mark.parametrize(
+    ("export", "student", "ungraded", "graded", "most"),
+    [
+        (CANVAS, "103", "bc,A,,", "bc,A,{},", 10),
+        (
+            "moodle_worksheet.csv",
+            "bo@example.com",
+            'bo@example.com,"No submission",',
+            "bo@example.com,,{}",
+            100,
+        ),
+        ("moodle_gradebook.csv", "bo@example.com", "bo@example.com,-", "bo@example.com,{}", 5),
+    ],
+    ids=["Canvas", "worksheet", "gradebook"],
+)
+def test_a_grade_given_on_the_platform_is_kept_and_one_of_ours_is_corrected(
+    tmp_path, capsys, export, student, ungraded, graded, most
+):
+    text = (
+        export if export == CANVAS else (EXPORTS / export).read_text("utf-8-sig").replace("Homework 1", "hw1")
+    )
+    out = homework(tmp_path, text)
+
+    def upload_when_the_platform_holds(grade):
+        (tmp_path / "new.csv").write_text(text.replace(ungraded, graded.format(grade)), "utf-8")
+        assert teach("mark", out, tmp_path / "in", "--roster", tmp_path / "new.csv") == 0
+        table, _ = uploaded(out)
+        column = 2 if "Grade" in table[0] else -1
+        return [float(row[column]) for row in table[1:] if row[0] != "Points Possible"]
+
+    hand_in(out, student, "a.ipynb", q1a="9")
+    assert upload_when_the_platform_holds("") == [0.8 * most]
+    hand_in(out, student, "b.ipynb")
+    assert upload_when_the_platform_holds(f"{0.8 * most:.2f}") == [most]
+    for by_hand in "1.50", "0.00", "EX":
+        assert upload_when_the_platform_holds(by_hand) == []
+        assert f"(Bo Chen) has {by_hand}, and earned {most}." in capsys.readouterr().out
+    assert upload_when_the_platform_holds("") == [most]
+
+
+def test_a_student_is_asked_for_an_id_that_the_export_has():
+    assert read_roster(EXPORTS / "moodle_worksheet.csv").asked_for == "your email address in Moodle"
+
+
 def test_a_student_who_has_left_is_not_uploaded(tmp_path, capsys):
     hand_in(out := homework(tmp_path, CANVAS), "103", "a.ipynb")
-    homework(tmp_path, CANVAS.replace('"Chen, Bo",103,,bc,A,,\n', ""))
+    homework(tmp_path, CANVAS.replace('"Chen, Bo",103,,bc,A,,,\n', ""))
     assert marked(out)["103"]["total"] == "5" and len(uploaded(out)[0]) == 2
     assert "no longer on the roster: 103" in capsys.readouterr().out
 

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from svmcourse.teach.homework import RECORD
 from svmcourse.teach.marking import feedback, first_release, received, results, review
-from svmcourse.teach.marking.counting import Marked
+from svmcourse.teach.marking.counting import MISSING, Marked
 from svmcourse.teach.marking.decisions import REVIEW, STORE, Decisions
 from svmcourse.teach.marking.outcomes import Marker
 from svmcourse.teach.marking.owners import Owners
@@ -27,7 +27,7 @@ from svmlib import Refusal
 
 
 def mark(out: Path, handed_in: Path, roster_file: Path | None = None) -> None:
-    """`roster_file` is a newer export, such as Moodle's worksheet once it says who was late."""
+    """`roster_file` is a newer export, which says who has a grade already and, in Moodle, who was late."""
     if not (out / RECORD).is_file():
         raise Refusal(f"{out} has no {RECORD}. Name the folder that `svm-teach homework` wrote, first.")
     if out.resolve().is_relative_to(handed_in.resolve()):
@@ -96,7 +96,9 @@ def _as_it_stood(out: Path, marker: Marker, owners: Owners) -> tuple[dict[str, l
 
 
 def _report(marked: list[Marked], late: list[Marked], nobodys: list[Submission], out: Path) -> list[str]:
-    lines = [f"{one.holder}: {note}" for one in marked for note in one.notes]
+    missing = [one.holder for one in marked if one.notes == [MISSING]]
+    lines = [f"Missing: {', '.join(missing)}."] if missing else []
+    lines += [f"{one.holder}: {note}" for one in marked for note in one.notes if note != MISSING]
     lines += [
         f"{one.holder}: also {file.file} {file.fault}."
         for one in marked

@@ -13,6 +13,7 @@ from svmcourse.teach.marking.received import HandIn
 from svmcourse.teach.marking.submissions import Submission
 from svmcourse.teach.record import Json, holder, out_of, parts
 
+MISSING = "missing"
 BY_HAND = "Your instructor marked it."
 SET_BEFORE = "Its mark was set by hand for an earlier hand-in."
 RIVAL = "This is in a later hand-in, which will count if it earns as much."
@@ -86,7 +87,7 @@ class Marked:
     def notes(self) -> list[str]:
         """What keeps the status from being plain "marked"."""
         if self.total is None:
-            return [f"not marked: {file.complaint}" for file in self.unread] or ["missing"]
+            return [f"not marked: {file.complaint}" for file in self.unread] or [MISSING]
         notes = []
         if self.counted.blank:
             notes.append("blank: the sheet has no answers, so it may not have been saved")

@@ -1,7 +1,10 @@
-"""The marks and the feedback, as the roster's platform imports them. Only final totals are included."""
+"""The marks and the feedback, as the roster's platform imports them. Only final totals are included.
 
-import csv
+A grade that was given on the platform, such as a late penalty, is never replaced.
+"""
+
 import io
+import json
 import re
 from datetime import datetime
 from pathlib import Path
@@ -14,8 +17,9 @@ from svmcourse.teach.marking.decisions import as_number
 from svmcourse.teach.marking.owners import sent_through
 from svmcourse.teach.marking.results import Rows, as_csv
 from svmcourse.teach.roster import Roster, file_name
+from svmlib import Refusal
 
-UPLOAD, FEEDBACK = "upload.csv", "feedback.zip"
+UPLOAD, FEEDBACK, STORE = "upload.csv", "feedback.zip", "uploads.json"
 GRADED = "Last modified (grade)"
 
 
@@ -26,18 +30,42 @@ class Uploads:
         self, out: Path, title: str, roster: Roster, marked: list[Marked], pages: dict[str, bytes]
     ) -> None:
         """`pages` has each student's page of feedback."""
-        self._out, self._title, self._roster = out, title, roster
+        self._title, self._roster = title, roster
+        self._offered = _load(out / STORE)  # for each student, each grade written and when, in order
         self._out_of = max(one.out_of for one in marked)
         ready = [one for one in marked if one.total is not None and not one.questions]
         self._final = [one for one in ready if one.student in roster.students]
-        self.notes = [f"{out / UPLOAD} and {FEEDBACK} hold the {len(self._final)} totals that are final."]
+        self.notes = [f"{out / UPLOAD} and {FEEDBACK} are for the {len(self._final)} totals that are final."]
         if left := [one.holder for one in ready if one not in self._final]:
             self.notes.append(f"They leave out those no longer on the roster: {', '.join(left)}.")
         table = {CANVAS: self._canvas, GRADEBOOK: self._gradebook, WORKSHEET: self._worksheet}
+        rows = table.get(roster.platform, self._plain)()
         self.files = {
-            UPLOAD: as_csv(table.get(roster.platform, self._plain)()),
+            STORE: json.dumps(self._offered).encode(),
+            UPLOAD: as_csv(rows),
             FEEDBACK: self._feedback(pages),
         }
+
+    def _grades(self, most: float) -> dict[Marked, float]:
+        """Each final total out of `most`, unless the platform holds a grade that did not come from here."""
+        grades, kept = {}, []
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        for one in self._final:
+            grade = round(one.counted.total * most / one.out_of, 2)
+            offered = self._offered.setdefault(one.student, [])
+            ours = [earlier for earlier, _ in offered]
+            held = self._roster.students[one.student].grade_for(self._title)
+            if held and as_number(held) not in [*ours, grade]:
+                kept.append(f"{one.holder} has {held}, and earned {grade:g}")
+                continue
+            if ours[-1:] != [grade]:
+                offered.append((grade, now))
+            grades[one] = grade
+        if kept:
+            self.notes.append(
+                f"{UPLOAD} leaves out those who were given a grade on the platform: {'; '.join(kept)}."
+            )
+        return grades
 
     def _cells(self, one: Marked) -> Cells:
         return self._roster.students[one.student].cells
@@ -55,7 +83,8 @@ class Uploads:
         )
         key = next(complete, "ID number")
         self.notes.append(f'In Moodle, map from "{key}", into an item whose maximum grade is {self._out_of}.')
-        return [[key, self._title], *([self._cells(one).get(key), one.total] for one in self._final)]
+        rows = ([self._cells(one).get(key), grade] for one, grade in self._grades(self._out_of).items())
+        return [[key, self._title], *rows]
 
     def _canvas(self) -> Rows:
         own = re.compile(re.escape(self._title) + r" \(\d+\)", re.I)
@@ -68,20 +97,17 @@ class Uploads:
         most = self._most(self._roster.points.get(heading, ""))
         columns = [*next(iter(self._roster.students.values())).cells]
         points = ["Points Possible", *[""] * (len(columns) - 1), most]
-        rows = ([*self._cells(one).values(), self._scaled(one, most)] for one in self._final)
+        rows = ([*self._cells(one).values(), grade] for one, grade in self._grades(most).items())
         return [[*columns, heading or self._title], points, *rows]
 
     def _worksheet(self) -> Rows:
         """A row is dated when its grade last changed, since Moodle keeps any grade that is newer."""
         cells = next(iter(self._roster.students.values())).cells
         most = self._most(cells.get("Maximum grade") or cells.get("Maximum Grade", ""))
-        path, now = self._out / UPLOAD, datetime.now().astimezone().isoformat(timespec="seconds")
-        earlier = csv.DictReader(path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else [])
-        dates = {(row.get("Identifier"), row.get("Grade")): row.get(GRADED) for row in earlier}
         rows: Rows = [["Identifier", "Full name", "Grade", GRADED]]
-        for one in self._final:
-            identifier, grade = f"Participant {self._participant(one)}", self._scaled(one, most)
-            rows.append([identifier, one.sheet["name"], grade, dates.get((identifier, str(grade))) or now])
+        for one, grade in self._grades(most).items():
+            _, date = self._offered[one.student][-1]
+            rows.append([f"Participant {self._participant(one)}", one.sheet["name"], grade, date])
         return rows
 
     def _most(self, stated: str) -> float:
@@ -90,9 +116,6 @@ class Uploads:
         if most != self._out_of:
             self.notes.append(f"Totals are scaled from {self._out_of} to the assignment's maximum of {most}.")
         return most
-
-    def _scaled(self, one: Marked, most: float) -> float:
-        return round(one.counted.total * most / one.out_of, 2)
 
     def _participant(self, one: Marked) -> str:
         """Moodle's number for the student in this assignment, or "". The worksheet may be another's."""
@@ -123,6 +146,13 @@ class Uploads:
             name = re.sub(r"[\W_]+", " ", one.sheet["name"]).strip() or "Participant"
             return f"{name}_{number}_assignsubmission_file/feedback.html"
         return f"{file_name(one.student)}.html"
+
+
+def _load(path: Path) -> dict[str, list[tuple[float, str]]]:
+    try:
+        return json.loads(path.read_bytes()) if path.exists() else {}
+    except ValueError:
+        raise Refusal(f"{path} is damaged. Delete it, and run this again.") from None
 
 
 def was_late(one: Marked, roster: Roster) -> bool:
