@@ -62,7 +62,10 @@ def _add_content(parser: argparse.ArgumentParser) -> None:
         "--chapters", type=_chapters, default=(), metavar="1,3-5", help="a problem of each of their families"
     )
     parser.add_argument(
-        "--short", type=int, choices=LECTURES, help="what the short course teaches in so many lectures"
+        "--short",
+        type=int,
+        choices=LECTURES,
+        help="the short course's lecture 1, lectures 1 and 3, or all three",
     )
     parser.add_argument(
         "--families", type=_names, default=(), metavar="NAMES", help="as `svm-teach questions` lists them"

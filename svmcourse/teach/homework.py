@@ -22,11 +22,14 @@ ON_PAPER = (
 
 
 def set_homework(roster_file: Path, out: Path, selection: Selection, title: str | None) -> None:
-    """Write the files that `out` lacks. A sheet that exists is never changed."""
+    """Write the files that `out` lacks. What a sheet asks is never changed."""
     record = open_record(out / RECORD, selection, title, "Support vector machines: homework")
     roster = read_roster(roster_file, record.sheets, Roster.load(out, record.sheets))
     record.instructions = record.instructions or INSTRUCTIONS
+    corrected, reworded = record.correct_keys()
     new = record.add(roster.names)
+    for student in corrected:
+        (out / "solved" / f"{file_name(student)}.ipynb").unlink(missing_ok=True)
     record.save(out / RECORD)  # first, so that no sheet can exist without its answers
     write_whole(out / STORE, roster.stored())
     writing = delayed(_write_sheets)(record, out), delayed(class_file)(record, roster)
@@ -35,6 +38,10 @@ def set_homework(roster_file: Path, out: Path, selection: Selection, title: str 
     sheet = next(reversed(record.sheets.values()))
     print(f"Sheets in {out / 'sheets'}: {len(new)} new, {len(record.sheets) - len(new)} unchanged.")
     print(f"Each has {out_of(parts(sheet))} marks, on {', '.join(record.families)}.")
+    if corrected:
+        print(f"Your corrected answers are now the key to {len(corrected)} sheets. Mark them again.")
+    if reworded:
+        print(f"Now worded differently, so earlier sheets keep the old text and key: {', '.join(reworded)}.")
     if left := [student for student in record.sheets if student not in roster.students]:
         print(f"No longer on the roster, but kept: {', '.join(left)}.")
     print(f"Post {out / 'class.html'}. Back up {out / RECORD}, and keep it and solved/ private.")

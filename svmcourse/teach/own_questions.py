@@ -3,11 +3,13 @@
 import traceback
 from pathlib import Path
 
+import numpy as np
+
 from svmlib import Refusal
 from svmlib.exercises import COURSE, COURSE_FOLDER
 from svmlib.exercises.answers import Fault
 from svmlib.exercises.concepts import FILE
-from svmlib.exercises.problems.problem import Problem
+from svmlib.exercises.problems.problem import Part, Problem
 from svmlib.exercises.problems.sketch import Drawing
 from svmlib.exercises.questions import Questions, load
 
@@ -20,7 +22,10 @@ def with_own(folder: Path) -> Questions:
     place = str(folder)
     try:
         known = load(COURSE_FOLDER, folder)
-        for name in known.families.keys() - COURSE.families.keys():
+        families = known.families.keys() - COURSE.families.keys()
+        if not families and (script := next(folder.glob("[!._]*.py"), None)):
+            raise Refusal(f'{script} adds no family. End it with FAMILIES = {{"a-name": its_function}}.')
+        for name in families:
             place = f"The family {name} in {folder}"
             _try(known.draw(name, 0, standard=True))
     except Refusal:
@@ -39,9 +44,20 @@ def _try(problem: Problem) -> None:
     if isinstance(problem.sketch, Drawing) and not problem.sketch.draw().startswith(b"\x89PNG"):
         raise ValueError("Its Drawing must give a PNG file.")
     for part in problem.parts:
+        _try_part(part)
+
+
+def _try_part(part: Part) -> None:
+    if isinstance(part.scheme, str) or isinstance(part.choices, str):
+        raise TypeError("A part's scheme and choices are lists. The scheme has one text for each mark.")
+    if isinstance(part.answer, bool | np.bool_):
+        raise TypeError('Give an answer as "yes" or "no", and not as True or False.')
+    if not all(isinstance(diagnosis, str) for diagnosis in part.mistakes):
+        raise TypeError('Write each mistake with its message first: {"The sign is wrong.": -2}.')
+    for value in [part.answer, *part.mistakes.values()]:
         try:
-            part.judge(part.answer)
+            part.judge(value)
         except Fault:
             raise ValueError(
-                f"The answer {part.answer!r} is not a number, a list of them, yes or no."
+                f"{value!r} is not a number, a list of them, yes or no, in the form that the part asks for."
             ) from None

@@ -7,7 +7,6 @@ import hmac
 import json
 import secrets
 from collections import ChainMap
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import count, product
 from pathlib import Path
@@ -19,11 +18,12 @@ from tqdm import tqdm
 
 from svmcourse.files import write_whole
 from svmcourse.teach.selection import Selection, kept, name_of, questions_with
-from svmcourse.teach.variety import Variety
+from svmcourse.teach.variety import Draw, Stream, Variety
 from svmlib import Refusal
+from svmlib.exercises import COURSE
 from svmlib.exercises.problems.diagnosis import Follows, Line
 from svmlib.exercises.problems.notation import typed
-from svmlib.exercises.problems.problem import Part, Problem
+from svmlib.exercises.problems.problem import Part
 from svmlib.exercises.problems.sketch import Drawing, Sketch
 
 VERSION = 2
@@ -77,13 +77,32 @@ class Record:
             self.sheets[who]["name"] = name or self.sheets[who].get("name", "")
         return new
 
+    def correct_keys(self) -> tuple[list[str], list[str]]:
+        """Take the answers to the instructor's own questions afresh, where those still read the same.
+
+        Return the holders whose sheets were corrected, and the questions that now read differently.
+        """
+        if not self.folder:
+            return [], []
+        corrected, reworded = set(), set()
+        own = {n: entry for n, entry in enumerate(self.families, 1) if name_of(entry) not in COURSE.names}
+        for (who, sheet), (number, entry) in product(self.sheets.items(), own.items()):
+            before = sheet["problems"][number - 1]
+            now = _stored(self._drawn(before["seed"], entry), number, entry)
+            now = json.loads(json.dumps(now))  # as it would be read back
+            if _as_asked(now) != _as_asked(before):
+                reworded.add(name_of(entry))
+            elif now != before:
+                sheet["problems"][number - 1] = now
+                corrected.add(who)
+        return sorted(corrected), sorted(reworded)
+
     def processes(self, sheets: int) -> int:
         """Each keeps its own problems varied, so more than two would let overlaps add up unseen."""
         return 2 if sheets * len(self.families) > MANY_PROBLEMS else 1
 
     def _has_picture(self, number: int) -> bool:
-        problem, _ = next(self._candidates("", number, self.families[number - 1]))
-        return bool(problem.sketch)
+        return bool(self._drawn("", self.families[number - 1]).problem.sketch)
 
     def _draw(self, new: list[str], numbers: list[int], thorough: bool) -> dict[tuple[str, int], Json]:
         """The problems with these numbers, for each new holder."""
@@ -97,19 +116,20 @@ class Record:
             new, "Drawing problems", unit=" sheets", leave=False, disable=not new or 1 not in numbers
         ):
             streams = {number: self._candidates(who, number, entry) for number, entry in entries.items()}
-            for number, problem in zip(numbers, variety.choose(who, streams, thorough)):
-                drawn[who, number] = _stored(problem, number, entries[number])
+            for number, draw in zip(numbers, variety.choose(who, streams, thorough)):
+                drawn[who, number] = _stored(draw, number, entries[number])
         return drawn
 
-    def _candidates(self, who: str, number: int, entry: str) -> Iterator[tuple[Problem, list[Part]]]:
-        """Problems for this holder, each with the parts that are set."""
+    def _candidates(self, who: str, number: int, entry: str) -> Stream:
+        # The seed is text, and `practice` takes only whole numbers.
+        return (self._drawn(self.derived("seed", who, number, attempt), entry) for attempt in count())
+
+    def _drawn(self, seed: str, entry: str) -> Draw:
         questions = questions_with(Path(self.folder) if self.folder else None)
         if (name := name_of(entry)) not in questions.names:
             raise Refusal(f"The question {name} is no longer in {self.folder or 'the course'}. Put it back.")
-        for attempt in count():
-            # The seed is text, and `practice` takes only whole numbers.
-            problem = questions.draw(name, self.derived("seed", who, number, attempt), standard=True)
-            yield problem, [part for _, part in kept(problem, entry)]
+        problem = questions.draw(name, seed, standard=True)
+        return Draw(seed, problem, [part for _, part in kept(problem, entry)])
 
     def derived(self, *purpose: Any) -> str:
         return hmac.new(self.secret.encode(), json.dumps(purpose).encode(), "sha256").hexdigest()
@@ -172,9 +192,16 @@ def _value(value: Any) -> Any:
     return value if isinstance(value, str) else np.array(value, dtype=float).tolist()
 
 
-def _stored(problem: Problem, number: int, entry: str) -> Json:
-    picture = problem.sketch
+def _as_asked(problem: Json) -> list[Any]:
+    """What a student saw of a stored problem."""
+    asked = [(part["question"], part["choices"], part["marks"]) for part in problem["parts"]]
+    return [problem["statement"], problem["picture"], asked]
+
+
+def _stored(draw: Draw, number: int, entry: str) -> Json:
+    problem, picture = draw.problem, draw.problem.sketch
     return {
+        "seed": draw.seed,
         "title": problem.title,
         "statement": problem.statement,
         "sketch": asdict(picture) if isinstance(picture, Sketch) else None,

@@ -1,4 +1,4 @@
-"""What the short course teaches in two lectures or in three, and so which questions are fair."""
+"""What the short course teaches in one, two or three lectures, and so which questions are fair."""
 
 import json
 import re
@@ -10,10 +10,12 @@ from svmcourse.student.editions import text
 from svmlib.exercises import COURSE
 from svmlib.exercises.concepts import Concept
 
-LECTURES = {2: (1, 3), 3: (1, 2, 3)}  # by the length of the course
+LECTURES = {1: (1,), 2: (1, 3), 3: (1, 2, 3)}  # by the length of the course
 ON_KERNELS = "kernel-values:abd", "match-kernels", "scaling", "read-the-grid"
+ON_MARGINS = "margins", "read-the-picture", "slacks:ab", "match-c"
 FAMILIES = {
-    2: ("margins", "read-the-picture", "slacks:ab", "match-c", *ON_KERNELS),
+    1: ON_MARGINS,
+    2: (*ON_MARGINS, *ON_KERNELS),
     3: ("margins", "hard-margin", "slacks", "kinds-of-point", "intercept:ab", "match-c", *ON_KERNELS),
 }
 # The rule in `concepts` admits these, but they need a result that the short course leaves out.

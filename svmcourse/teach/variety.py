@@ -15,12 +15,23 @@ SPARES = 4  # drawing is slow, so the best of those passed over are offered to t
 MOST_OFFERS = 9  # of one spare
 
 Answers = list[tuple[str, int]]  # each part's answer as it is typed, and its marks
-Stream = Iterator[tuple[Problem, list[Part]]]  # problems to choose from, each with the parts that are set
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A problem, with its seed and the parts that are set."""
+
+    seed: str
+    problem: Problem
+    parts: list[Part]
+
+
+Stream = Iterator[Draw]  # problems to choose from
 
 
 @dataclass
 class Option:
-    problem: Problem
+    draw: Draw
     answers: Answers
     offers: int = 0
 
@@ -39,7 +50,7 @@ class Variety:
         for index, (answer, _) in enumerate(answers):
             self._holders[number, index, answer].append(who)
 
-    def choose(self, who: str, candidates: dict[int, Stream], thorough: bool) -> list[Problem]:
+    def choose(self, who: str, candidates: dict[int, Stream], thorough: bool) -> list[Draw]:
         """One problem from each stream of candidates. To be `thorough` takes too long for a large class."""
         chosen, shared = [], Counter[str]()  # for each other holder, the marks that copying them would earn
         for number, stream in candidates.items():
@@ -49,7 +60,7 @@ class Variety:
             self._spares[number] = [option for option in rest if option.offers < MOST_OFFERS][:SPARES]
             shared.update(self._shared(number, best.answers))
             self.note(who, number, best.answers)
-            chosen.append(best.problem)
+            chosen.append(best.draw)
         return chosen
 
     def _ranked(self, number: int, stream: Stream, shared: Counter[str], thorough: bool) -> list[Option]:
@@ -58,8 +69,8 @@ class Variety:
         costs = [self._cost(number, option.answers, shared) for option in options]
         useful = DRAWS_SHARED // (1 + self._wholes[number].total())
         fair_share = max(1, min(useful, self._even_share))
-        for draws, (problem, parts) in enumerate(islice(stream, MOST_DRAWS), 1):
-            options.append(Option(problem, [(typed(part.answer), part.marks) for part in parts]))
+        for draws, draw in enumerate(islice(stream, MOST_DRAWS), 1):
+            options.append(Option(draw, [(typed(part.answer), part.marks) for part in draw.parts]))
             costs.append(self._cost(number, options[-1].answers, shared))
             repeats, overlap = min(costs)
             enough = len(options) > SPARES and draws >= fair_share * (10 if repeats else 1)

@@ -12,6 +12,7 @@ from svmcourse.teach.marking.outcomes import Marker
 from svmcourse.teach.marking.received import HandIn
 from svmcourse.teach.marking.submissions import Submission
 from svmcourse.teach.record import Record, _stored
+from svmcourse.teach.variety import Draw
 from svmlib.exercises import COURSE
 from svmlib.exercises.problems.notation import typed
 from svmlib.exercises.problems.problem import Part, Problem
@@ -32,7 +33,8 @@ QUIZ = Problem(
 
 
 def recorded(problem):
-    sheet = {"code": "SVM-0", "name": "", "problems": [json.loads(json.dumps(_stored(problem, 1, "whole")))]}
+    stored = _stored(Draw("", problem, problem.parts), 1, "whole")
+    sheet = {"code": "SVM-0", "name": "", "problems": [json.loads(json.dumps(stored))]}
     return Record("Test", [], sheets={"a": sheet})
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from svmcourse.teach import exam
 from svmcourse.teach.record import Record, parts
 from svmcourse.teach.selection import select
 from svmlib.exercises import COURSE
-from tests.helpers.homework import hand_in, marked, teach
+from tests.helpers.homework import contents, hand_in, marked, teach
 
 GUIDE = Path(__file__).parents[2] / "docs/teaching.md"
 
@@ -45,6 +46,28 @@ def test_own_questions_and_parts_left_out_are_set_and_marked(own, roster, tmp_pa
     hand_in(out, "c3", "c.ipynb", q2a="99", q3a=str(1 + int(parts(record.sheets["c3"])[-1]["typed"]) % 2))
     marks = marked(out)
     assert marks["a1"]["total"] == marks["a1"]["out_of"] == str(int(marks["c3"]["total"]) + 2)
+
+
+def test_a_corrected_key_reaches_the_sheets_that_still_read_the_same(own, roster, tmp_path, capsys):
+    def edition(name, *changes):
+        folder = shutil.copytree(own, tmp_path / name)
+        for path in folder.glob("*.*"):
+            for old, new in changes:
+                path.write_text(path.read_text().replace(old, new))
+        assert teach("homework", roster, out, "--questions", folder) == 0
+        return capsys.readouterr().out
+
+    out = tmp_path / "out"
+    edition("wrong", ("Fraction(2,", "Fraction(1,"), ("[x]", "[?]"), ("[ ]", "[x]"), ("[?]", "[ ]"))
+    posted, page = contents(out / "sheets"), (out / "class.html").read_bytes()
+    hand_in(out, "a1", "a.ipynb")
+    assert "the key to 2 sheets" in edition("right")
+    assert contents(out / "sheets") == posted and (out / "class.html").read_bytes() == page
+    hand_in(out, "b2", "b.ipynb")
+    assert [row["total"] for row in marked(out).values()] == ["0", "2"]
+    assert "the key to" not in edition("unchanged")
+    assert "key: band-width." in edition("reworded", ("Fraction(2,", "Fraction(1,"), ("How", "Half as"))
+    assert [row["total"] for row in marked(out).values()] == ["0", "2"]
 
 
 def test_own_questions_are_set_in_an_exam(own, tmp_path, monkeypatch):
@@ -88,6 +111,10 @@ def test_a_wrong_choice_is_explained(roster, tmp_path, capsys, options, words):
         (": band_width}", ": band_width()}", "families.py, line 12: TypeError"),
         ("parts=[width]", "parts=width", "families.py, line 9: TypeError"),
         ("Fraction(2, 5 * k)", '"2/65"', "is not a number"),
+        ("Fraction(2, 5 * k)", "k > 3", 'as "yes" or "no"'),
+        ('k}$.")\n    return', 'k}$.", "The width")\n    return', "one text for each mark"),
+        ('k}$.")\n    return', 'k}$.", mistakes={9: "Too wide."})\n    return', "message first"),
+        ("FAMILIES", "families", "families.py adds no family"),
     ],
 )
 def test_a_fault_in_ones_own_family_is_located(own, capsys, right, wrong, words):

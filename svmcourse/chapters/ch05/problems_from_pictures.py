@@ -35,7 +35,7 @@ PROPERTIES = (
     (
         "could the kernel separate these points, however they were labelled",
         True,
-        "A Gaussian kernel separates any distinct points. A line or a conic cannot follow every labelling.",
+        "A Gaussian kernel separates any distinct points. The other two cannot follow every labelling.",
     ),
     (
         "does the kernel have a feature map with finitely many features",
@@ -95,7 +95,7 @@ def match_kernels(dice: Dice) -> Problem:
                     "A larger γ makes each bump narrower, and the detail finer.": swapped(
                         answer, *numbers[2:]
                     ),
-                    "A quadratic kernel gives a conic, which cannot bend first left and then right.": swapped(
+                    "A quadratic kernel's boundary cannot bend first left and then right.": swapped(
                         answer, *numbers[1:3]
                     ),
                     "Those are the kernels' panels. Give each panel's kernel.": [

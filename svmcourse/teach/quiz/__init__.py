@@ -23,7 +23,6 @@ def set_quiz(out: Path, selection: Selection, title: str | None, variants: int, 
     record.save(out / RECORD)
     write_whole(out / "moodle.xml", for_moodle)
     write_whole(out / "canvas.zip", for_canvas)
-    write_whole(out / "polls.txt", polls(_taught(bank.chapters, short)).encode())
     for name, drawn in bank.families.items():
         print(f"{name}: {len(drawn)} variant{'s' * (len(drawn) > 1)}")
     for name, concepts in bank.pools.items():
@@ -34,7 +33,9 @@ def set_quiz(out: Path, selection: Selection, title: str | None, variants: int, 
     print(
         f"Import {out / 'moodle.xml'} or {out / 'canvas.zip'}. Both hold the answers, so keep {out} private."
     )
-    print(f"The Predict questions are in {out / 'polls.txt'}.")
+    if taught := _taught(bank.chapters, short):
+        write_whole(out / "polls.txt", polls(taught).encode())
+        print(f"The Predict questions are in {out / 'polls.txt'}.")
 
 
 def _taught(chapters: set[int], short: int | None) -> list[Path]:
