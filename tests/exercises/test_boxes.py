@@ -175,6 +175,8 @@ def test_a_paper_is_marked_with_its_working(tmp_path):
     assert "in question 7." in shown(panel) and Results(tmp_path).answers() == []
     answer(boxes[0])
     press(panel, "Hand in")
+    assert "Not answered: Q3, Q4, Q5, Q6, Q8" in shown(panel) and Results(tmp_path).answers() == []
+    press(panel, "Hand in")
     assert f"You scored {1 + boxes[0].part.marks} of" in shown(panel) and not panel.keeper.deadline
     assert boxes[-1].part.working in shown(panel) and boxes[-1].part.scheme[0] in shown(panel)
     assert [right for _, right in Results(tmp_path).answers()] == [True, False, False]

@@ -52,16 +52,17 @@ function timeLeft(deadline) {
 
 function render(model, el, life) {
   el.classList.add("svm-clock");
+  let root = null;
   const tick = () => {
     const text = model.get("deadline") ? timeLeft(model.get("deadline")) : "";
     if (el.textContent !== text) el.textContent = text;
+    if (text && root) sendTyping(root); // so that a paper keeps an answer whose box was never left
   };
   const clock = setInterval(tick, 1000);
   model.on("change:deadline", tick);
 
   // The view has a width once it is on the page.
   const removal = new AbortController();
-  let root = null;
   const watcher = new ResizeObserver(() => {
     if (!root && el.isConnected && (root = el.closest(".svm-boxes"))) adopt(root, life, removal.signal);
   });

@@ -64,10 +64,10 @@ class Revision(Panel):
         script = self.bookmark.script
         waiting = f" Paper {script.number} is unfinished: choose **Timed paper** to go on." if script else ""
         self.turn_to(
-            Markdown(f"**Tick the chapters to revise,** and then choose what to do.{waiting}"),
-            ticks,
-            remark,
+            Markdown(f"**Choose what to do.** It will cover the chapters that are ticked below.{waiting}"),
             buttons({label: partial(start, activity) for label, activity in activities.items()}),
+            remark,
+            ticks,
             Markdown(reports.standing(self.everything, self.results.answers())),
         )
 
@@ -230,6 +230,7 @@ class Sitting:
         self.started = time.time() - script.seconds_used
         revision.keeper.deadline = self.started + 60 * self.minutes
         self.remark = Remark()
+        self.warned_of_blanks = False
         rubric = f"Time allowed: {self.minutes} minutes. Total: {marks(self.out_of)}."
         revision.turn_to(
             Markdown(f"**Paper {script.number}.** {rubric}"),
@@ -265,6 +266,10 @@ class Sitting:
             elif question.concept:
                 yield question, ConceptCard(question.concept, f"**Question {k}** [1 mark]", chance)
 
+    def blank_questions(self) -> list[str]:
+        cards = enumerate(self.cards.values(), 1)
+        return [f"Q{k}" for k, card in cards if not any(box.value for box in card.inputs().values())]
+
     def hand_in(self) -> None:
         cards = enumerate(self.cards.values(), 1)
         if unreadable := [
@@ -272,6 +277,9 @@ class Sitting:
         ]:
             where = f"question{'s' * (len(unreadable) > 1)} {', '.join(unreadable)}"
             return self.remark.say(f"Mend or clear what cannot be read, in {where}.")
+        if (blanks := self.blank_questions()) and not self.warned_of_blanks:
+            self.warned_of_blanks = True
+            return self.remark.say(f"Not answered: {', '.join(blanks)}. To finish anyway, hand in again.")
         earned = {card: self.mark(question, card) for question, card in self.cards.items()}
         for card in self.cards.values():
             for box in card.inputs().values():

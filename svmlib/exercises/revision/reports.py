@@ -28,9 +28,9 @@ def links(questions: Iterable[Question], chapter: int) -> list[str]:
 
 
 def explained(concept: Concept, choices: Iterable[Choice], ticked: Collection[Choice]) -> str:
-    """Every choice with its reason, and where to read more."""
+    """Every choice with its reason, the student's own first, and where to read more."""
     paragraphs = []
-    for choice in choices:
+    for choice in sorted(choices, key=lambda choice: choice not in ticked):
         sign = "✓ **Right" if choice.right else "✗ **Wrong"
         yours = ", and you ticked it" if choice in ticked else ""
         if concept.select_all and ticked and choice.right and choice not in ticked:
