@@ -4,6 +4,7 @@ SVM_PYODIDE names a folder or an address from which to build it, or SVM_SITE a s
 """
 
 import csv
+import hashlib
 import json
 import os
 import random
@@ -252,6 +253,9 @@ def test_a_link_to_a_figure_offers_to_run_the_cells_that_it_needs(context, live,
         page.get_by_role("button", name="Run all up to here").click()
         page.locator(".jp-Cell.jp-mod-active .jp-OutputArea img").wait_for()
         assert [cell["id"] for cell in cells(page) if cell.get("outputs")][-1] == key
+        page.wait_for_function(IDLE)
+        page.wait_for_timeout(500)
+        assert top_of_window(page) == next(cell["source"] for cell in cells(page) if cell["id"] == key)
 
 
 def test_the_bar_downloads_and_saves_the_latest_change(context, live):
@@ -315,6 +319,17 @@ def test_work_survives_a_reload_a_restart_and_a_release(browser, site, live, tmp
     finally:
         for path, content in released.items():
             path.write_bytes(content)
+
+
+def test_the_scripts_that_start_python_are_asked_for_by_their_content(context, site, live):
+    """The second edition's, kept in a browser's cache, ask for archives that are no longer there."""
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))
+    with visit(context, live, CHAPTER):
+        for name in "config-utils.js", "boot.js":
+            digest = hashlib.sha256(next((site / "live").rglob(name)).read_bytes()).hexdigest()[:12]
+            addresses = [url for url in asked if name in url]
+            assert addresses and all(digest in url for url in addresses)
 
 
 def test_a_notebook_goes_to_the_installed_course_and_comes_from_it(context, live, released, tmp_path):

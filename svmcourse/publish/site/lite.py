@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from svmcourse.contents import notebooks
 from svmcourse.publish.extension import assemble
-from svmcourse.publish.site.downloads import VERSION
+from svmcourse.publish.site.downloads import VERSION, sha256
 from svmcourse.publish.site.packing import pack
 from svmcourse.student.copies import copy_course, course_notebook
 from svmcourse.student.editions import STAMP
@@ -22,11 +22,12 @@ KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 EXTENSIONS = ("anywidget", "jupyterlab_widgets", "jupyterlite_pyodide_kernel")
 # JupyterLite installs these with pip at every start, unless it is told that they are there.
 PRESENT = ["micropip", "piplite", "ssl", "sqlite3", "ipykernel", "comm", "pyodide_kernel", "jedi", "ipython"]
+BOOT = sha256((HERE / "runtime" / "boot.js").read_bytes())[:12]  # a cached one may not suit the archives
 SETTINGS = {
     "appName": "Support vector machines",
     "litePluginSettings": {
         KERNEL: {
-            "pyodideUrl": f"./{RUNTIME}/boot.js",
+            "pyodideUrl": f"./{RUNTIME}/boot.js?{BOOT}",
             "disablePyPIFallback": True,
             "loadPyodideOptions": {"packages": PRESENT},
         }
@@ -82,4 +83,5 @@ def build(live: Path, pyodide: dict[str, Path], wheels: dict[str, Path]) -> None
     reader.write_bytes(reader.read_bytes().replace(b"fetch(liteUrl)", b'fetch(liteUrl, {cache: "no-cache"})'))
     page, bar = live / "lab" / "index.html", (HERE / "bar.html").read_text(encoding="utf-8")
     html = page.read_text(encoding="utf-8").replace("JupyterLite</title>", f"{SETTINGS['appName']}</title>")
+    html = html.replace(f"{reader.name}?", f"{reader.name}?{sha256(reader.read_bytes())[:12]}&")
     page.write_text(html.replace("</body>", f"{bar}</body>"), encoding="utf-8")

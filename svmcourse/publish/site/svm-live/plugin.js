@@ -28,17 +28,18 @@ async function follow(app, link) {
   await panel.revealed;
   await panel.context.ready;
   await app.restored;
-  // JupyterLab takes whatever last had the focus to be in front, and a loading notebook may fail to take it.
+  // JupyterLab takes whatever last had the focus to be in front. A notebook cannot take it until it is
+  // laid out, which in a background tab may be much later.
   app.shell.activateById(panel.id);
+  while (!panel.isVisible && !panel.isDisposed) await new Promise(requestAnimationFrame);
   panel.node.tabIndex = -1;
   panel.node.focus();
   if (link.has("heading")) panel.setFragment(link.get("heading"));
   const notebook = panel.content;
   const linked = notebook.widgets.find((cell) => cell.model.id === link.get("cell"));
   if (linked) {
-    const k = (notebook.activeCellIndex = notebook.widgets.indexOf(linked));
-    const above = notebook.widgets[k - 1];
-    scrollTo(panel, above?.model.sharedModel.source.startsWith("### Exercise") ? above : linked);
+    notebook.activeCellIndex = notebook.widgets.indexOf(linked);
+    showWithItsTask(panel, notebook.activeCellIndex);
     if (!isExplorer(linked)) offerCellsAbove(app, panel, linked);
   }
   const cell = linked ?? (path === first ? notebook.widgets.find(isExplorer) : null);
@@ -46,6 +47,11 @@ async function follow(app, link) {
   await started(panel); // until then the still picture stays
   if (wake && !cell.isDisposed && cell.model.executionState !== "running")
     await NotebookActions.runCells(notebook, [cell], panel.sessionContext);
+}
+
+function showWithItsTask(panel, k) {
+  const [above, cell] = [panel.content.widgets[k - 1], panel.content.widgets[k]];
+  scrollTo(panel, above?.model.sharedModel.source.startsWith("### Exercise") ? above : cell);
 }
 
 /** Only an explorer holds its own imports. The others are not run unasked, as one may be an endless loop. */
@@ -56,10 +62,11 @@ function offerCellsAbove(app, panel, cell) {
     app.shell.currentChanged.disconnect(offer);
     say("above");
   };
-  const run = () => {
+  const run = async () => {
     withdraw();
     const k = notebook.widgets.findIndex((cell) => cell.model.id === id);
-    return NotebookActions.runCells(notebook, notebook.widgets.slice(0, k + 1), sessionContext);
+    const ran = await NotebookActions.runCells(notebook, notebook.widgets.slice(0, k + 1), sessionContext);
+    if (ran && notebook.activeCellIndex === k) showWithItsTask(panel, k); // JupyterLab has scrolled meanwhile
   };
   const offer = () => {
     const inFront = app.shell.currentWidget === panel;
