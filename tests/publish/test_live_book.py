@@ -33,6 +33,12 @@ IN_SIGHT = """part => {
   const corners = [[left + 5, top + 5], [right - 5, bottom - 5]];
   return corners.every(at => part.contains(document.elementFromPoint(...at)));
 }"""
+BOOKMARK = """async () => {
+  const [{StoredRecord}, localforage] = await Promise.all([
+    import("./live/book/stored.js"), new Promise(done => requirejs(["localforage"], done)),
+  ]);
+  return (await new StoredRecord(localforage).read())[".revision-bookmark"];
+}"""
 RUN_ANOTHER = """code => {
   const spot = document.querySelector(".svm-figure");
   spot.before(Object.assign(spot.cloneNode(true), {id: "next"}));
@@ -260,7 +266,9 @@ def test_exercises_and_practice_are_marked_in_the_page(read):
             ("2*3, 1/2", "Correct. Compare with the solution below."),
         ]:
             answer(spot, typed)
+            assert page.locator(".is-passed").count() == 0 or verdict.startswith("Correct")
             spot.get_by_text(verdict).wait_for()
+        assert "1.4" in page.locator(".is-passed > h3").inner_text()
 
         spot = wake(page.locator(".svm-practice").first)
         assert spot.locator("mjx-container").count() and "$" not in spot.inner_text()
@@ -275,9 +283,12 @@ def test_an_unfinished_paper_outlasts_its_page(read):
         spot = wake(page.locator(".svm-revision"))
         press(spot, "Timed paper")
         press(spot, "Start the clock")
-        spot.get_by_label("Answer to part").first.fill("2/7")
-        press(spot, "Finish it later")
-        spot.get_by_text("is unfinished").wait_for()
+        spot.get_by_text("Time allowed").wait_for()
+        assert {box.bounding_box()["width"] for box in spot.get_by_role("checkbox").all()} == {18}
+        spot.get_by_label("Answer to part").first.fill("2/7")  # and the reader never leaves the box
+        assert spot.locator(".svm-clock").evaluate(IN_SIGHT)
+        page.wait_for_timeout(3000)  # the clock ticks each second, and sends what is typed
+        assert "2/7" in page.evaluate(BOOKMARK)
     with read("revision") as page:
         spot = wake(page.locator(".svm-revision"))
         press(spot, "Timed paper")

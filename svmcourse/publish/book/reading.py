@@ -112,6 +112,9 @@ def _code(cell: NotebookNode, live: str) -> Iterator[NotebookNode]:
         yield new_code_cell(source or UNSEEN, outputs=printed, metadata={"tags": tags})
     shown = list(map(_output, outputs[len(printed) :]))
     helps = list(map(_help, tasks))
+    if live:  # returning.js ticks those that are passed
+        names = [task.name for task in tasks if isinstance(task, Exercise)]
+        helps += [new_markdown_cell(f'<div data-exercise="{name}" hidden></div>') for name in names]
     if not live:
         yield from shown + [new_markdown_cell(STILL)] * _is_explorer(cell) + helps
     elif _is_explorer(cell):

@@ -1,4 +1,4 @@
-// Each page notes where the reader is. The front page shows that, and the exercises that they have passed.
+// Each page notes where the reader is, and ticks the exercises that they have passed. The front page shows both.
 {
   const BOOK = new URL("..", document.currentScript.src);
   const PLACE = `svm-book ${BOOK.pathname}`;
@@ -39,6 +39,15 @@
     const all = [...new Set(Object.values(exercises).flat())]; // the short course repeats some
     const textContent = `${count(all)} of ${all.length} exercises`;
     if (count(all)) say("You have passed ", make("a", { href: "#the-chapters", textContent }), ".");
+    const editor = make("a", { href: EDITOR, textContent: "open a notebook" });
+    if (count(all)) say("To keep this record, or take it to the installed course, ", editor, " and press Download.");
+  }
+
+  async function tickExercises() {
+    const exercises = [...document.querySelectorAll("[data-exercise]")];
+    const passed = exercises.length ? await passes() : [];
+    for (const exercise of exercises)
+      exercise.closest("section").classList.toggle("is-passed", passed.includes(exercise.dataset.exercise));
   }
 
   /** The record that the site's pages and its browser edition share. A book without Python has none. */
@@ -64,5 +73,6 @@
       timer = setTimeout(notePlace, 200);
     });
     notePlace();
+    for (const event of ["pageshow", "focus", "svm-recorded"]) addEventListener(event, tickExercises);
   });
 }

@@ -37,6 +37,8 @@ function typeset(element) {
 /** A link to a notebook leads to its page, in another tab so that the questions stay as they are. */
 const linkedToPages = (html) => html.replace(/href="(\w+)\.ipynb/g, 'target="_blank" href="$1.html');
 
+const announce = () => dispatchEvent(new Event("svm-recorded")); // for returning.js, which ticks exercises
+
 export class Python {
   #worker = new Worker(here(`worker.js?${pinned.runtime}`));
   #waiting = new Map(); // each request's id, and the functions that settle it
@@ -75,6 +77,8 @@ export class Python {
     MathJax.Hub = { Queue() {} }; // ipywidgets gives its labels to MathJax 2. None that shows has a formula
     this.#record = new StoredRecord(localforage);
     this.#manager = new HTMLManager({ loader: async () => anywidget });
+    // This adds ipywidgets' styles to the page. As in JupyterLab they must come before the course's, which refine them.
+    await this.#manager.loadClass("BoxModel", "@jupyter-widgets/controls", "2.0.0");
     this.#manager.renderMime = this.#manager.renderMime.clone({
       markdownParser: { render: async (text) => linkedToPages(marked(text)) },
       latexTypesetter: { typeset },
@@ -99,7 +103,7 @@ export class Python {
   }
 
   async #receive({ id, result, error, record, text, widget, buffers }) {
-    if (record) return this.#record.save(record, text).catch(this.unsaved);
+    if (record) return this.#record.save(record, text).then(announce, this.unsaved);
     if (widget) return this.#deliver({ ...JSON.parse(widget), buffers });
     const { resolve, reject } = this.#waiting.get(id);
     this.#waiting.delete(id);
