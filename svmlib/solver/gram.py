@@ -13,7 +13,7 @@ from .conjugate_gradients import ConjugateGradients
 from .evaluator import MOST_FEATURES, Evaluator, strips
 from .problem import EPS, TOLERANCE
 from .row_cache import RowCache
-from .systems import Banded, LowRank, System
+from .systems import Banded, Large, LowRank, System
 from .threads import for_each
 
 # All of K is computed at once for up to this many points.
@@ -128,7 +128,7 @@ class Gram:
             return Banded(self._band(W, width), ridge)
         if may_iterate:
             return self._iterative_system(W, ridge, negligible)
-        return System(self._upper_triangle(W, np.float64), ridge)
+        return Large(self._upper_triangle(W, np.float64), ridge)
 
     def _iterative_system(self, W: Indices, ridge: Array, negligible: float) -> System:
         """Return the system for conjugate gradients, which need the block only roughly."""

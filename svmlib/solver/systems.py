@@ -1,4 +1,4 @@
-"""The linear algebra of a Newton step: three ways to solve one system by factorising it.
+"""The linear algebra of a Newton step: four ways to solve one system by factorising it.
 
 A is the block of K for the points that may move. The unknowns are their moves d and the shift in b:
 
@@ -75,6 +75,19 @@ class System:
     def inverse_times(self, R: Array, ridge: Array) -> Array:
         """Return (A + ridge)⁻¹ R."""
         _, solution = _cholesky_solve(self.A.copy(), ridge, R)
+        return solution
+
+
+class Large(System):
+    """A block so large that it pays to leave the pinned points out of each factorisation."""
+
+    def inverse_times(self, R: Array, ridge: Array) -> Array:
+        pinned = ridge > self.ridge
+        solution = pinned[:, None] * R / ridge[:, None]  # beside a pin's ridge, its row of A is negligible
+        remainder = R - np.column_stack([self.times(column) for column in solution.T])
+        free = np.flatnonzero(~pinned)
+        block = self.A.take(free, 0).take(free, 1)
+        _, solution[free] = _cholesky_solve(block, ridge[free], remainder[free])
         return solution
 
 

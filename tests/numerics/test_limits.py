@@ -236,3 +236,15 @@ def test_an_interrupt_is_not_swallowed_and_spoils_nothing(monkeypatch):
         fit(X, y, RBF(), C=5, warm_start=earlier)
     assert blas_threads() == before
     assert fit(X, y, RBF(), C=5, warm_start=earlier).b == pytest.approx(fit(X, y, RBF(), C=5).b, abs=1e-6)
+
+
+def test_leaving_the_pinned_points_out_of_a_factorisation_changes_no_step():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 3))
+    K, ridge, residual = RBF(0.5)(X, X), np.full(40, 1e-3), rng.normal(size=40)
+    upper = np.where(np.tri(40, k=-1, dtype=bool), np.nan, K)  # the rest must not be read
+    for pinned, held in (np.zeros(40, bool), None), (rng.random(40) < 0.7, rng.normal(size=40)):
+        d, shift = systems.Large(upper, ridge).solve(residual, 0.3, pinned, held)
+        assert (K @ d + ridge * d + shift)[~pinned] == pytest.approx(residual[~pinned])
+        assert d.sum() == pytest.approx(0.3)
+        assert held is None or d[pinned] == pytest.approx(held[pinned])
