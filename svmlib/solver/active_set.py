@@ -61,8 +61,9 @@ def _optimum_from(K: Gram, P: Problem, start: Array) -> Candidate:
     if not P.sums_to_zero(best.beta):
         raise Refusal(ROUNDING)
 
-    at_bound = best.alpha > (1 - 4 * EPS) * P.bound  # but for the last digit
-    beta = np.where(at_bound, P.sign * P.bound, best.beta)
+    beta = K.simplest(best.beta)
+    at_bound = np.abs(beta) > (1 - 4 * EPS) * P.bound  # but for the last digit
+    beta = np.where(at_bound, P.sign * P.bound, beta)
     w_squared = K.squared_norm(beta, P.target - best.g)
     return Candidate(P, beta, best.g, w_squared, (best.low, best.high))
 

@@ -15,6 +15,7 @@ TRICKY = [51, 129, 1140, 1148, 1956, 3174, 3881, 5227, 5832, 8603]
 TRICKY += [3649, 1377, 2704]
 # These regressions are refused, and only weak duality shows that their S is past the limit.
 TRICKY += [4418, 4744, 7748]
+TRICKY += [8361, 15102]  # a trace of α* beside an α at its bound
 
 
 @pytest.mark.parametrize("numbers", [range(100), range(100, 200), range(200, 300), TRICKY], ids=str)
