@@ -203,7 +203,8 @@ class Cached(Gram):
 
     def entries(self, rows: Indices, columns: Indices) -> Array:
         rows_are_long = self.cache.n > max(4 * len(columns), 2000)
-        if (self.evaluator.is_cheap and rows_are_long) or not self.cache.holds(rows).all():
+        is_cheap = self.evaluator.is_cheap and not is_sparse(self.X)
+        if (is_cheap and rows_are_long) or not self.cache.holds(rows).all():
             return self.evaluator.matrix(self.X[rows], self.X[columns])
         return self.cache.entries(rows, columns)
 
