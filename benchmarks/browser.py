@@ -25,7 +25,6 @@ from tests.helpers.live_book import wake
 
 # The slowest further figure, the heaviest page to read, and two that need scikit-learn.
 CHAPTERS = ("04_soft_margin", "05_kernels", "06_in_practice", "short_3_kernels")
-READING = 3000  # milliseconds between scrolling to a further figure and the tap
 # From the next click until the spot is live and painted. Playwright's own waiting would add up to 0.5 s.
 TIME_A_TAP = """spot => {
   let tapped;
@@ -107,10 +106,9 @@ def read(page, address: str, chapter: str) -> list:
     return page.locator(".svm-figure").all()
 
 
-def tap(figure, after: float = 0) -> float:
-    """Scroll to a figure, wait `after` milliseconds, and time a click on it, in seconds."""
+def tap(figure) -> float:
+    """Scroll to a figure, and time an immediate click on it, in seconds."""
     figure.evaluate("spot => spot.scrollIntoView({behavior: 'instant'})")
-    figure.page.wait_for_timeout(after)
     figure.evaluate(TIME_A_TAP)
     timed = wake(figure, "click").and_(figure.page.locator("[data-seconds]"))
     return float(timed.get_attribute("data-seconds"))
@@ -172,7 +170,7 @@ def chapters(browser, address: str, sent: list[Path]) -> dict[str, float]:
             figures[f"{name}: fetched to read, MB"] = megabytes(sent)
             sent.clear()
             figures[f"{name}: first figure, s"] = tap(first)
-            further = [tap(explorer, after=READING) for explorer in others]
+            further = [tap(explorer) for explorer in others]
             figures[f"{name}: fetched to make it live, MB"] = megabytes(sent)
             if further:
                 figures[f"{name}: slowest further figure, s"] = max(further)
