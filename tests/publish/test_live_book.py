@@ -296,6 +296,14 @@ def test_an_unfinished_paper_outlasts_its_page(read):
         assert spot.get_by_label("Answer to part").first.input_value() == "2/7"
         assert not page.evaluate(TOO_WIDE)
 
+        box = spot.get_by_label("Answer to part").first
+        box.fill("a slip")
+        page.wait_for_timeout(2000)
+        box.fill("2/7")  # as it was, so the browser reports no change
+        box.blur()
+        page.wait_for_timeout(2000)
+        assert "a slip" not in page.evaluate(BOOKMARK)
+
 
 def test_progress_from_three_tabs_reaches_the_installed_course(read, context, server, tmp_path):
     with read(CHAPTER) as chapter, read("revision") as revision:

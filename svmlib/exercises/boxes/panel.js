@@ -11,9 +11,8 @@ function stillOutputs(root) {
 }
 
 // A box sends its text when it changes, and a tap on a button does not always leave the box first.
-function sendTyping(root) {
-  const box = root.querySelector("input[type=text]:focus");
-  box?.dispatchEvent(new Event("change", { bubbles: true }));
+function sendTyping(root, box = document.activeElement) {
+  if (root.contains(box) && box.type === "text") box.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 // ipywidgets has no setting for these. A phone would otherwise "correct" sqrt.
@@ -43,6 +42,8 @@ function adopt(root, life, signal) {
   };
   root.addEventListener("keydown", enter, { signal, capture: true }); // a box keeps its keys to itself
   root.addEventListener("click", () => sendTyping(root), { signal, capture: true });
+  // The browser sees no change if the text is back to what it was, but another text may have been sent since.
+  root.addEventListener("focusout", (event) => sendTyping(root, event.target), { signal });
 }
 
 function timeLeft(deadline) {
