@@ -265,7 +265,8 @@ def test_the_glossary_has_the_whole_width_of_a_phone_and_columns_on_a_laptop(vis
     row = page.locator("tbody tr").first
     assert min(cell.bounding_box()["width"] for cell in row.locator("td").all()) > 0.8 * PHONE["width"]
     page.set_viewport_size(LAPTOP)
-    assert len({cell.bounding_box()["y"] for cell in row.locator("td").all()}) == 1
+    tops = row.evaluate("row => [...row.cells].map(cell => cell.getBoundingClientRect().top)")
+    assert len(tops) == 3 and len(set(tops)) == 1
 
 
 def test_a_wide_figure_can_be_read_on_a_phone_or_shrunk_to_fit(visit):
